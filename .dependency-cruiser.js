@@ -1,0 +1,56 @@
+/** What each part of src/ may import, besides itself and src/common. Data moves one way: see docs/architecture.md. */
+const mayImport = {
+  common: [],
+  items: [],
+  models: [],
+  simulation: ["items", "psychometrics"],
+  runs: ["items", "models", "simulation"],
+  reports: ["items", "psychometrics", "runs", "simulation"],
+  agent: ["items", "simulation"],
+  bot: ["agent", "items", "reports", "runs", "simulation"],
+  playground: [],
+};
+
+/** Packages that only the named parts may know. */
+const owners = {
+  "@slack/|ws/": "bot|playground",
+  "@langchain/|node-llama-cpp/": "models",
+  "libsql/": "runs",
+};
+
+export default {
+  forbidden: [
+    { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },
+    { name: "resolvable", severity: "error", from: {}, to: { couldNotResolve: true } },
+    {
+      name: "no-dev-dependencies",
+      severity: "error",
+      from: {},
+      to: { dependencyTypes: ["npm-dev", "npm-no-pkg"], pathNot: "node_modules/@types/" },
+    },
+    {
+      name: "psychometrics-is-pure",
+      severity: "error",
+      from: { path: "^src/psychometrics/" },
+      to: { pathNot: "^src/psychometrics/" },
+    },
+    ...Object.entries(mayImport).map(([part, others]) => ({
+      name: `${part}-imports`,
+      severity: "error",
+      from: { path: `^src/${part}/` },
+      to: { path: "^src/", pathNot: `^src/(${[part, "common", ...others].join("|")})/` },
+    })),
+    ...Object.entries(owners).map(([packages, parts]) => ({
+      name: `only-${parts.replace("|", "-and-")}`,
+      severity: "error",
+      from: { path: "^src/", pathNot: `^src/(${parts})/` },
+      to: { path: `node_modules/(${packages})` },
+    })),
+  ],
+  options: {
+    doNotFollow: { path: "node_modules" },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: "tsconfig.json" },
+    enhancedResolveOptions: { exportsFields: ["exports"], conditionNames: ["import", "require", "node", "default"] },
+  },
+};
