@@ -1,0 +1,73 @@
+import { HumanMessage } from "@langchain/core/messages";
+import type { ChatGeneration } from "@langchain/core/outputs";
+import { ChatOpenAICompletions } from "@langchain/openai";
+import { z } from "zod";
+import { CallError, type Completion, type ModelRequest } from "../model.js";
+import type { Endpoint } from "./endpoint.js";
+import { checkResponse, connectionError } from "./failures.js";
+
+// With any of these set, perhaps for another program, LangChain copies every prompt to LangSmith. Items are secret.
+for (const name of ["LANGSMITH_TRACING", "LANGSMITH_TRACING_V2", "LANGCHAIN_TRACING", "LANGCHAIN_TRACING_V2"]) {
+  Reflect.deleteProperty(process.env, name);
+}
+
+/** Generous, since a self-hosted server may queue a request behind all the others in flight. */
+const timeoutMs = 300_000;
+
+const usageSchema = z.object({ promptTokens: z.number().catch(0), completionTokens: z.number().catch(0) });
+
+export interface Attempt extends Omit<ModelRequest, "seed"> {
+  model: string;
+  seed?: number;
+  fields: Record<string, unknown>;
+}
+
+/** One HTTP request, with no retry. Throws a `CallError` or a `UserError` that carries the provider's own reason. */
+export async function send(endpoint: Endpoint, attempt: Attempt, signal: AbortSignal): Promise<Completion> {
+  // The client wraps or loses what went wrong, above all an error inside a 200, so its fetch keeps the cause.
+  const seen: { failure?: Error; served?: string } = {};
+  const watchedFetch: typeof fetch = async (url, init) => {
+    const response = await fetch(url, init);
+    const body = await response.text();
+    try {
+      seen.served = checkResponse(endpoint, attempt.model, response, body).served;
+    } catch (error) {
+      seen.failure = error as Error;
+      throw error;
+    }
+    return new Response(body, { headers: { "content-type": "application/json" } });
+  };
+  const chat = new ChatOpenAICompletions({
+    model: attempt.model,
+    // Never left undefined: the client would send OPENAI_API_KEY to this host.
+    apiKey: endpoint.apiKey ?? "none",
+    configuration: { baseURL: endpoint.baseUrl, fetch: watchedFetch, organization: "", project: null },
+    temperature: attempt.temperature,
+    topP: attempt.topP,
+    maxTokens: attempt.maxTokens,
+    n: attempt.n > 1 ? attempt.n : undefined,
+    modelKwargs: attempt.fields,
+    maxRetries: 0,
+  });
+  const result = await chat
+    .generate([[new HumanMessage(attempt.prompt)]], {
+      seed: attempt.seed,
+      signal: AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]),
+    })
+    .catch((error: unknown) => {
+      signal.throwIfAborted();
+      throw seen.failure ?? connectionError(endpoint, error);
+    });
+  const choices = (result.generations[0] ?? []) as ChatGeneration[];
+  if (choices.length === 0) throw new CallError("unavailable", `${endpoint.host} sent no reply.`);
+  const usage = usageSchema.parse(result.llmOutput?.tokenUsage ?? {});
+  return {
+    served: seen.served ?? attempt.model,
+    replies: choices.slice(0, attempt.n).map(({ message, generationInfo }) => ({
+      text: message.text,
+      truncated: generationInfo?.finish_reason === "length",
+    })),
+    inputTokens: usage.promptTokens,
+    outputTokens: usage.completionTokens,
+  };
+}

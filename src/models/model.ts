@@ -1,0 +1,67 @@
+export interface ModelRequest {
+  /** Sent as one user message, since some models refuse a system role. */
+  prompt: string;
+  temperature: number;
+  topP: number;
+  maxTokens: number;
+  /** How many replies are wanted. Fewer may come back, but never none. */
+  n: number;
+  seed: number;
+  /**
+   * For a reply that is only an answer. A runtime that can will write `opening` for the model, and stop it once the
+   * rest matches the regular expression `enough`. Others ignore this.
+   */
+  shortcut?: { opening: string; enough: string };
+}
+
+export interface Completion {
+  /** The model as the endpoint named it in its answer, which may not be the one asked for. */
+  served: string;
+  replies: { text: string; truncated: boolean }[];
+  inputTokens: number;
+  outputTokens: number;
+}
+
+export interface CallOptions {
+  signal: AbortSignal;
+  /** Called for each request sent, retries included. */
+  onRequest: () => void;
+}
+
+/** What a run records of a model. */
+export interface ModelRef {
+  /** Stands for the endpoint and the model together. Stored replies are reused only under the same id. */
+  id: string;
+  name: string;
+  /** Where items go, in words: a host name, or "this computer". */
+  host: string;
+  /** Something that a reader of the results must know, such as that this model stood in for a better one. */
+  caveat?: string;
+}
+
+export interface Model {
+  readonly ref: ModelRef;
+  /** How many requests are worth having in flight, where that is fewer than the queue would send. */
+  readonly concurrency?: number;
+  /** The largest `n` worth asking for, as far as is known yet. */
+  readonly maxChoices: number;
+  /** Throws a `CallError` when this call failed, and a `UserError` when no call can succeed until a setting changes. */
+  complete(request: ModelRequest, options: CallOptions): Promise<Completion>;
+}
+
+/** A call failed for good: its prompt was `rejected`, or the endpoint stayed `unavailable` through every retry. */
+export class CallError extends Error {
+  override name = "CallError";
+
+  constructor(
+    readonly kind: "rejected" | "unavailable",
+    message: string,
+    readonly status?: number,
+    readonly retryAfterMs?: number,
+  ) {
+    super(message);
+  }
+}
+
+/** Progress in getting a model ready. */
+export type OnPreparing = (step: { label: string; fraction: number }) => void;

@@ -1,0 +1,46 @@
+import { defaultModel, resolveEndpoint } from "./hosted/endpoint.js";
+import { HostedModel } from "./hosted/hosted-model.js";
+import { defaultLocalModel, namedModel } from "./local/choose.js";
+import type { Model, OnPreparing } from "./model.js";
+
+export interface ModelSettings {
+  baseUrl?: string;
+  apiKey?: string;
+  /** Empty for the default. */
+  names: string[];
+  /** Where fetched models are kept. */
+  directory: string;
+}
+
+/** Gives the models, fetching them if need be. Throws a `UserError` that says what to set when there are none. */
+export type ModelSource = (onPreparing: OnPreparing) => Promise<Model[]>;
+
+/** Checks the settings now, and opens the models at first use, once for all callers. A failure is tried afresh. */
+export function modelSource({ baseUrl, apiKey, names, directory }: ModelSettings): ModelSource {
+  const endpoint = baseUrl === undefined ? undefined : resolveEndpoint(baseUrl, apiKey);
+  const waiting = new Set<OnPreparing>();
+  const tellAll: OnPreparing = (step) => waiting.forEach((listener) => listener(step));
+
+  async function open(): Promise<Model[]> {
+    if (endpoint) {
+      return (names.length ? names : [await defaultModel(endpoint)]).map((name) => new HostedModel(endpoint, name));
+    }
+    if (names.length === 0) return [await defaultLocalModel(directory, tellAll)];
+    const models: Model[] = [];
+    for (const name of names) models.push(await namedModel(name, directory, tellAll));
+    return models;
+  }
+
+  let opened: Promise<Model[]> | undefined;
+  return async (onPreparing) => {
+    waiting.add(onPreparing);
+    try {
+      return await (opened ??= open());
+    } catch (error) {
+      opened = undefined;
+      throw error;
+    } finally {
+      waiting.delete(onPreparing);
+    }
+  };
+}
