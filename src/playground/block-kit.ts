@@ -1,0 +1,187 @@
+// The part of Block Kit that the stand-in accepts. Slack publishes no schema: the limits are those in the comments of
+// @slack/types and at https://docs.slack.dev/reference/block-kit. Any other type or field is refused.
+import { isDeepStrictEqual } from "node:util";
+import { z } from "zod";
+
+export const MAX_INPUT_LENGTH = 3000;
+const MAX_TABLE_LENGTH = 10_000;
+
+const string = (max: number) => z.string().min(1).max(max);
+const flag = z.boolean().optional();
+const id = string(255).optional();
+const url = z.url().max(3000);
+const typed = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+  z.strictObject({ type: z.literal(type), ...shape });
+
+const plainText = (max: number) => typed("plain_text", { text: string(max), emoji: flag });
+const mrkdwn = (max: number) => typed("mrkdwn", { text: string(max), verbatim: flag });
+const anyText = (max: number) => z.discriminatedUnion("type", [plainText(max), mrkdwn(max)]);
+
+/** Refuses each element whose `key` an earlier one has taken. */
+function unique<Key extends string>(key: Key) {
+  return (elements: Partial<Record<Key, string>>[], context: z.RefinementCtx): void => {
+    const names = elements.map((element) => element[key]);
+    names.forEach((name, index) => {
+      if (name !== undefined && names.indexOf(name) < index) {
+        context.addIssue({ code: "custom", path: [index, key], message: `${key} "${name}" already exists` });
+      }
+    });
+  };
+}
+
+const style = z.strictObject({ bold: flag, italic: flag, strike: flag, underline: flag, code: flag }).optional();
+const text = typed("text", { text: z.string().min(1), style });
+const link = typed("link", { url, text: z.string().optional(), unsafe: flag, style });
+const leaf = z.discriminatedUnion("type", [
+  text,
+  link,
+  typed("emoji", { name: string(255), unicode: z.string().optional(), style }),
+  typed("user", { user_id: string(255), style }),
+  typed("usergroup", { usergroup_id: string(255), style }),
+  typed("channel", { channel_id: string(255), style }),
+  typed("broadcast", { range: z.enum(["here", "channel", "everyone"]), style }),
+]);
+const border = z.literal([0, 1]).optional();
+const richTextSection = typed("rich_text_section", { elements: z.array(leaf).min(1) });
+const richTextElement = z.discriminatedUnion("type", [
+  richTextSection,
+  typed("rich_text_quote", { elements: z.array(leaf).min(1), border }),
+  typed("rich_text_preformatted", { elements: z.array(z.discriminatedUnion("type", [text, link])).min(1), border }),
+  typed("rich_text_list", {
+    elements: z.array(richTextSection).min(1),
+    style: z.enum(["bullet", "ordered"]),
+    indent: z.int().min(0).max(8).optional(),
+    offset: z.int().min(0).optional(),
+    border,
+  }),
+]);
+const richText = typed("rich_text", { block_id: id, elements: z.array(richTextElement).min(1) });
+
+const cell = z.discriminatedUnion("type", [
+  typed("raw_text", { text: z.string().min(1) }),
+  typed("raw_number", { value: z.number(), text: z.string().min(1) }),
+  richText,
+]);
+const column = z.strictObject({ align: z.enum(["left", "center", "right"]).optional(), is_wrapped: flag });
+const table = typed("table", {
+  block_id: id,
+  rows: z
+    .array(z.array(cell).min(1).max(20))
+    .min(1)
+    .max(100)
+    .refine((rows) => textLength(rows) <= MAX_TABLE_LENGTH, `must hold at most ${MAX_TABLE_LENGTH} characters`),
+  column_settings: z.array(column.nullable()).max(20).optional(),
+});
+
+const slackFile = z
+  .strictObject({ id: z.string().regex(/^F[A-Z0-9]{8,}$/), url })
+  .partial()
+  .refine((file) => !file.id !== !file.url, "must have either id or url");
+const imageElement = typed("image", {
+  alt_text: string(2000),
+  image_url: url.optional(),
+  slack_file: slackFile.optional(),
+}).refine((image) => !image.image_url !== !image.slack_file, "must have either image_url or slack_file");
+
+const buttonStyle = z.enum(["primary", "danger"]).optional();
+const confirm = z.strictObject({
+  title: plainText(100).optional(),
+  text: anyText(300),
+  confirm: plainText(30).optional(),
+  deny: plainText(30).optional(),
+  style: buttonStyle,
+});
+const button = typed("button", {
+  action_id: id,
+  text: plainText(75),
+  value: string(2000).optional(),
+  url: url.optional(),
+  style: buttonStyle,
+  confirm: confirm.optional(),
+  accessibility_label: string(75).optional(),
+});
+
+const field = { action_id: id, placeholder: plainText(150).optional(), focus_on_load: flag };
+const textInput = typed("plain_text_input", {
+  ...field,
+  initial_value: z.string().max(MAX_INPUT_LENGTH).optional(),
+  multiline: flag,
+  min_length: z.int().min(0).max(MAX_INPUT_LENGTH).optional(),
+  max_length: z.int().min(1).max(MAX_INPUT_LENGTH).optional(),
+});
+const option = z.strictObject({ text: plainText(75), value: string(75), description: plainText(75).optional() });
+const select = typed("static_select", {
+  ...field,
+  options: z.array(option).min(1).max(100).superRefine(unique("value")),
+  initial_option: option.optional(),
+}).refine(
+  ({ options, initial_option }) => !initial_option || options.some((one) => isDeepStrictEqual(one, initial_option)),
+  { path: ["initial_option"], message: "must be one of the options" },
+);
+const input = typed("input", {
+  block_id: id,
+  label: plainText(2000),
+  hint: plainText(2000).optional(),
+  optional: flag,
+  element: z.discriminatedUnion("type", [textInput, select]),
+});
+
+const modalBlock = z.discriminatedUnion("type", [
+  typed("section", {
+    block_id: id,
+    text: anyText(3000).optional(),
+    fields: z.array(anyText(2000)).min(1).max(10).optional(),
+    accessory: z.discriminatedUnion("type", [button, imageElement]).optional(),
+    expand: flag,
+  }).refine((section) => section.text ?? section.fields, "must have text or fields"),
+  typed("header", { block_id: id, text: plainText(150) }),
+  typed("context", {
+    block_id: id,
+    elements: z
+      .array(z.discriminatedUnion("type", [plainText(3000), mrkdwn(3000), imageElement]))
+      .min(1)
+      .max(10),
+  }),
+  typed("divider", { block_id: id }),
+  imageElement.safeExtend({ block_id: id, title: plainText(2000).optional() }),
+  typed("actions", { block_id: id, elements: z.array(button).min(1).max(25).superRefine(unique("action_id")) }),
+  richText,
+  input,
+]);
+
+export const messageBlocks = z
+  .array(z.discriminatedUnion("type", [...modalBlock.options, table]))
+  .max(50)
+  .superRefine(unique("block_id"))
+  .refine((blocks) => blocks.filter(({ type }) => type === "table").length <= 1, "must hold at most one table");
+
+export const modal = typed("modal", {
+  title: plainText(24),
+  submit: plainText(24).optional(),
+  close: plainText(24).optional(),
+  blocks: z.array(modalBlock).max(100).superRefine(unique("block_id")),
+  private_metadata: z.string().max(3000).default(""),
+  callback_id: z.string().max(255).default(""),
+  clear_on_close: flag,
+  notify_on_close: flag,
+}).refine(({ blocks, submit }) => submit ?? blocks.every(({ type }) => type !== "input"), {
+  path: ["submit"],
+  message: "is required in a modal with inputs",
+});
+
+export type Block = z.infer<typeof messageBlocks>[number];
+export type InputBlock = z.infer<typeof input>;
+export type Modal = z.infer<typeof modal>;
+export type RichTextElement = z.infer<typeof richTextElement>;
+export type RichTextLeaf = z.infer<typeof leaf>;
+
+/** Every object inside `value`, in document order, with its JSON pointer. */
+export function* nodesOf(value: unknown, pointer = ""): Generator<{ node: Record<string, unknown>; pointer: string }> {
+  if (typeof value !== "object" || value === null) return;
+  yield { node: value as Record<string, unknown>, pointer };
+  for (const [key, child] of Object.entries(value)) yield* nodesOf(child, `${pointer}/${key}`);
+}
+
+function textLength(value: unknown): number {
+  return [...nodesOf(value)].reduce((sum, { node }) => sum + (typeof node.text === "string" ? node.text.length : 0), 0);
+}

@@ -1,0 +1,24 @@
+/** The made-up workspace, the app installed in it, and the person who acts when no other is named. */
+export const TEAM = "T0PLAYGROUND";
+export const APP = "A0ITEMPILOT";
+export const BOT = "B0ITEMPILOT";
+export const BOT_USER = "U0ITEMPILOT";
+export const DEFAULT_USER = "U0AUTHOR";
+
+export const BOT_TOKEN = "xoxb-stand-in";
+export const APP_TOKEN = "xapp-stand-in";
+export const SIGNING_SECRET = "stand-in-signing-secret";
+
+export const DEFAULT_SCOPES: readonly string[] = [
+  "app_mentions:read",
+  "chat:write",
+  "commands",
+  "files:read",
+  "files:write",
+  "im:history",
+  "im:write",
+  "channels:history",
+  "groups:history",
+  "mpim:history",
+  "users:read",
+];

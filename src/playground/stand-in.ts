@@ -1,0 +1,158 @@
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { type Call, type Fault, WebApi } from "./api/web-api.js";
+import type { Falsy } from "./changes.js";
+import { Composer, type Draft } from "./composer.js";
+import { APP_TOKEN, BOT, BOT_TOKEN, BOT_USER, DEFAULT_SCOPES, DEFAULT_USER, SIGNING_SECRET } from "./identity.js";
+import { click, type ClickOptions, type SubmissionAck, submit } from "./interactions.js";
+import { routes } from "./routes.js";
+import { type Message, type MessageState, type StoredFile, type View, Workspace } from "./workspace.js";
+
+/**
+ * A Slack workspace on loopback, for real Bolt to talk to. It follows Slack's documentation and public bug reports,
+ * and has not been compared with Slack itself. Where they leave doubt, it refuses.
+ */
+export class SlackStandIn {
+  readonly botUserId = BOT_USER;
+  /** Who speaks and clicks unless another user is named. */
+  readonly user = DEFAULT_USER;
+  /** A public channel that the bot is in. */
+  readonly channel: string;
+  readonly env: Record<"SLACK_API_URL" | "SLACK_BOT_TOKEN" | "SLACK_APP_TOKEN" | "SLACK_SIGNING_SECRET", string>;
+  readonly calls: readonly Call[];
+  readonly ephemerals: readonly Message[];
+  /** Whom the bot's posts, edits and ephemerals mention: "here", "channel", "everyone", or a user's or group's id. */
+  readonly pings: readonly string[];
+  private readonly api: WebApi;
+  private readonly composer: Composer;
+
+  static async start({ scopes = DEFAULT_SCOPES }: { scopes?: readonly string[] } = {}): Promise<SlackStandIn> {
+    // Idle connections stay open, so that a busy client never writes to one that the server is closing.
+    const server = createServer({ keepAliveTimeout: 0 }).listen(0, "127.0.0.1");
+    await once(server, "listening");
+    const { port } = server.address() as AddressInfo;
+    return new SlackStandIn(server, new Workspace(`http://127.0.0.1:${port}`, scopes));
+  }
+
+  private constructor(
+    private readonly server: Server,
+    private readonly workspace: Workspace,
+  ) {
+    this.api = new WebApi(workspace);
+    this.composer = new Composer(workspace);
+    this.channel = this.addChannel();
+    this.calls = this.api.calls;
+    this.ephemerals = workspace.ephemerals;
+    this.pings = workspace.pings;
+    this.env = {
+      SLACK_API_URL: `${workspace.origin}/api/`,
+      SLACK_BOT_TOKEN: BOT_TOKEN,
+      SLACK_APP_TOKEN: APP_TOKEN,
+      SLACK_SIGNING_SECRET: SIGNING_SECRET,
+    };
+    server.on("request", routes(workspace, this.api));
+    server.on("upgrade", (request, stream, head) => workspace.delivery.upgrade(request, stream, head));
+  }
+
+  async stop(): Promise<void> {
+    const closed = new Promise((resolve) => this.server.close(resolve));
+    this.dropSocket();
+    this.server.closeAllConnections();
+    await closed;
+  }
+
+  /** Resolves once a Socket Mode client is connected and answering. */
+  connected(): Promise<void> {
+    return this.workspace.delivery.connected();
+  }
+
+  /** From now on, sends signed requests to this loopback URL instead of using the socket. */
+  deliverTo(url: string): void {
+    this.workspace.delivery.deliverTo(url);
+  }
+
+  dropSocket(): void {
+    this.workspace.delivery.dropSockets();
+  }
+
+  addChannel({ private: hidden = false, member = true }: { private?: boolean; member?: boolean } = {}): string {
+    return this.workspace.addChannel({ type: hidden ? "group" : "channel", member }).id;
+  }
+
+  directChannel(user = this.user): string {
+    return this.workspace.directChannel(user).id;
+  }
+
+  removeBot(channel: string): void {
+    this.workspace.channel(channel).member = false;
+  }
+
+  /** Resolves once the bot has acknowledged the message, or at once if Slack would not tell the bot of it. */
+  say(draft: Draft): Promise<Message> {
+    return this.composer.say(draft.channel ?? this.channel, draft);
+  }
+
+  /** Sends the message's first events again, as retries. */
+  redeliver(message: MessageState): Promise<void> {
+    return this.composer.redeliver(message);
+  }
+
+  /** Replaces the words. A mention of the bot, files and a table stay. */
+  edit(message: MessageState, text: string): Promise<void> {
+    return this.composer.edit(message, text);
+  }
+
+  /** Resolves once acknowledged. Pass one of a message's `versions` to click on a screen that is out of date. */
+  click(message: MessageState, actionId: string, options: ClickOptions = {}): Promise<void> {
+    return click(this.workspace, message, actionId, options);
+  }
+
+  openView(user = this.user): View | undefined {
+    return this.workspace.views.get(user);
+  }
+
+  /** Takes values by block id; a menu takes its option's value. Rejects if Slack would not let the user submit. */
+  submit(view: View, values: Record<string, string> = {}): Promise<SubmissionAck> {
+    return submit(this.workspace, view, values);
+  }
+
+  /** The bot's messages in a channel, in threads or not, oldest first. */
+  messages(channel: string): Message[] {
+    return this.workspace.messages.filter((message) => message.channel === channel && message.botId === BOT);
+  }
+
+  /** The bot's messages in a thread, with the parent if the bot wrote it. */
+  thread(channel: string, ts: string): Message[] {
+    return this.messages(channel).filter((message) => (message.threadTs ?? message.ts) === ts);
+  }
+
+  file(id: string): StoredFile {
+    const file = this.workspace.files.get(id);
+    if (!file) throw new Error(`No file has the id ${id}.`);
+    return file;
+  }
+
+  /** Resolves to the first truthy value of `look`, which is called again whenever the workspace changes. */
+  until<T>(look: () => T | Falsy): Promise<T> {
+    return this.workspace.changes.until(look);
+  }
+
+  failNext(method: string, fault: Fault, times = 1): void {
+    this.api.failNext(method, fault, times);
+  }
+
+  /** How often each file uploaded from now on is refused in an image block before it is accepted. */
+  get uploadRace(): { refusals: number } {
+    return this.workspace.uploadRace;
+  }
+
+  set uploadRace(race: { refusals: number }) {
+    this.workspace.uploadRace = race;
+  }
+
+  /** Ages trigger ids and response URLs, which real time does not. */
+  advanceClock(ms: number): void {
+    this.workspace.now += ms;
+  }
+}

@@ -1,0 +1,79 @@
+// Stored messages and files in the shapes that Slack sends.
+import { extname } from "node:path";
+import { APP, BOT, TEAM } from "./identity.js";
+import type { MessageState, StoredFile, Workspace } from "./workspace.js";
+
+const PREVIEW_LENGTH = 200;
+const MIME_TYPES: Record<string, string> = {
+  csv: "text/csv",
+  docx: "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+  html: "text/html",
+  json: "application/json",
+  pdf: "application/pdf",
+  png: "image/png",
+  txt: "text/plain",
+  xlsx: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+};
+
+export function wireMessage(workspace: Workspace, message: MessageState): object {
+  const { ts, user, botId, text, blocks, files, table, metadata, editedTs } = message;
+  const replies = workspace.messages.filter(({ threadTs }) => threadTs === ts).length;
+  const rows = table?.map((row) => row.map((cell) => ({ type: "raw_text", text: cell })));
+  return {
+    type: "message",
+    ts,
+    thread_ts: message.threadTs,
+    ...(replies > 0 && { thread_ts: ts, reply_count: replies }),
+    team: TEAM,
+    user,
+    bot_id: botId,
+    ...(botId === BOT && { app_id: APP }),
+    text,
+    ...(blocks.length > 0 && { blocks }),
+    ...(files.length > 0 && { subtype: "file_share", files: files.map((file) => attachedFile(workspace, file)) }),
+    ...(rows && { attachments: [{ id: 1, fallback: "[no preview available]", blocks: [{ type: "table", rows }] }] }),
+    metadata,
+    ...(editedTs && { edited: { user, ts: editedTs } }),
+  };
+}
+
+function attachedFile(workspace: Workspace, file: StoredFile): object {
+  if (file.mode === "tombstone") return { id: file.id, mode: file.mode };
+  if (file.stub) return { id: file.id, mode: "file_access", file_access: "check_file_info" };
+  return wireFile(workspace, file);
+}
+
+export function wireFile(workspace: Workspace, file: StoredFile): object {
+  const { id, name, title, user, mode, bytes } = file;
+  const url = fileUrl(workspace, file);
+  return {
+    id,
+    name,
+    title,
+    user,
+    mode,
+    mimetype: mimeType(file),
+    filetype: mode === "snippet" ? "text" : extension(file),
+    size: bytes.length,
+    alt_txt: file.altText,
+    file_access: "visible",
+    is_external: mode === "external",
+    url_private: url,
+    ...(mode === "external" ? { external_type: "gdrive", external_url: url } : { url_private_download: `${url}?dl=1` }),
+    ...(mode === "snippet" && { preview: bytes.toString().slice(0, PREVIEW_LENGTH) }),
+  };
+}
+
+export function fileUrl({ origin }: Workspace, { id, name, mode }: StoredFile): string {
+  // An external file needs another host name, yet a request for it must not leave this machine.
+  if (mode === "external") return `${origin.replace("127.0.0.1", "localhost")}/login`;
+  return `${origin}/files/${id}/${encodeURIComponent(name)}`;
+}
+
+export function mimeType(file: StoredFile): string {
+  return file.mode === "snippet" ? "text/plain" : (MIME_TYPES[extension(file)] ?? "application/octet-stream");
+}
+
+function extension({ name }: StoredFile): string {
+  return extname(name).slice(1).toLowerCase();
+}

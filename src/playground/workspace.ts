@@ -1,0 +1,147 @@
+import type { Block, Modal } from "./block-kit.js";
+import { Changes } from "./changes.js";
+import { Delivery } from "./delivery.js";
+import { Refusal } from "./refusal.js";
+
+export interface Channel {
+  id: string;
+  /** Slack's `channel_type`: public, private or direct. */
+  type: "channel" | "group" | "im";
+  /** Whether the bot is in it. */
+  member: boolean;
+  /** The other party of a direct channel. */
+  user?: string;
+}
+
+export interface StoredFile {
+  id: string;
+  name: string;
+  title: string;
+  bytes: Buffer;
+  altText?: string;
+  user: string;
+  mode: "hosted" | "snippet" | "external" | "tombstone";
+  /** Messages carry only its id, as with files from Slack Connect. */
+  stub?: boolean;
+  /** How many more times an image block may not show it. */
+  refusalsLeft: number;
+}
+
+export interface MessageState {
+  channel: string;
+  ts: string;
+  threadTs?: string;
+  user: string;
+  botId?: string;
+  /** Set on an ephemeral message. */
+  visibleTo?: string;
+  text: string;
+  blocks: Block[];
+  files: StoredFile[];
+  table?: string[][];
+  metadata?: { event_type: string; event_payload: Record<string, unknown> };
+  editedTs?: string;
+}
+
+/** Edits change a message in place, and add the state that they replace to `versions`. */
+export interface Message extends MessageState {
+  versions: MessageState[];
+}
+
+export interface View extends Modal {
+  id: string;
+  hash: string;
+  user: string;
+  /** By block id; for a menu, the option's value. */
+  initialValues: Record<string, string | undefined>;
+}
+
+/** All that the stand-in remembers. */
+export class Workspace {
+  readonly changes = new Changes();
+  readonly delivery = new Delivery(this.changes);
+  readonly channels = new Map<string, Channel>();
+  readonly messages: Message[] = [];
+  readonly ephemerals: Message[] = [];
+  readonly pings: string[] = [];
+  readonly files = new Map<string, StoredFile>();
+  readonly uploads = new Map<string, { name: string; altText?: string; length: number; bytes?: Buffer }>();
+  /** The open modal of each user. */
+  readonly views = new Map<string, View>();
+  readonly triggers = new Map<string, { user: string; issuedAt: number; used: boolean }>();
+  readonly responseUrls = new Map<string, { user: string; issuedAt: number; uses: number; source: MessageState }>();
+  uploadRace = { refusals: 1 };
+  /** Milliseconds on the clock that expires triggers and response URLs. It moves only when told to. */
+  now = 0;
+  private lastId = 0;
+  private lastMicrosecond = 0;
+
+  constructor(
+    readonly origin: string,
+    readonly scopes: readonly string[],
+  ) {}
+
+  newId(prefix: string): string {
+    return `${prefix}${String(++this.lastId).padStart(10, "0")}`;
+  }
+
+  /** Of fixed width and always rising, so they sort as strings. */
+  newTs(): string {
+    this.lastMicrosecond = Math.max(this.lastMicrosecond + 1, Date.now() * 1000);
+    return String(this.lastMicrosecond).replace(/\d{6}$/, ".$&");
+  }
+
+  requireScope(needed: string): void {
+    if (!this.scopes.includes(needed)) throw new Refusal("missing_scope", { needed, provided: this.scopes.join(",") });
+  }
+
+  addChannel(channel: Omit<Channel, "id">): Channel {
+    const added = { id: this.newId(channel.type === "im" ? "D" : "C"), ...channel };
+    this.channels.set(added.id, added);
+    return added;
+  }
+
+  directChannel(user: string): Channel {
+    const existing = [...this.channels.values()].find((channel) => channel.user === user);
+    return existing ?? this.addChannel({ type: "im", member: true, user });
+  }
+
+  channel(id: string): Channel {
+    const channel = this.channels.get(id);
+    if (!channel) throw new Refusal("channel_not_found");
+    return channel;
+  }
+
+  /** The channel, if the bot is in it. Slack does not admit to outsiders that a private one exists. */
+  joinedChannel(id: string): Channel {
+    const channel = this.channel(id);
+    if (!channel.member) throw new Refusal(channel.type === "channel" ? "not_in_channel" : "channel_not_found");
+    return channel;
+  }
+
+  message(channel: string, ts: string, errorIfMissing = "message_not_found"): Message {
+    const message = this.messages.find((one) => one.channel === channel && one.ts === ts);
+    if (!message) throw new Refusal(errorIfMissing);
+    return message;
+  }
+
+  /** Stricter than Slack in one respect: `threadTs` must name a top-level message of the channel. */
+  addMessage(state: Omit<MessageState, "ts">): Message {
+    if (state.threadTs !== undefined && this.message(state.channel, state.threadTs, "invalid_thread_ts").threadTs) {
+      throw new Refusal("invalid_thread_ts");
+    }
+    const message = { ...state, ts: this.newTs(), versions: [] };
+    (state.visibleTo ? this.ephemerals : this.messages).push(message);
+    this.changes.notify();
+    return message;
+  }
+
+  /** Returns the state that was replaced. */
+  revise(message: Message, change: Partial<MessageState>): MessageState {
+    const { versions, ...previous } = message;
+    versions.push(previous);
+    Object.assign(message, change);
+    this.changes.notify();
+    return previous;
+  }
+}
