@@ -116,7 +116,7 @@ const select = typed("static_select", {
   initial_option: option.optional(),
 }).refine(
   ({ options, initial_option }) => !initial_option || options.some((one) => isDeepStrictEqual(one, initial_option)),
-  { path: ["initial_option"], message: "must be one of the options" },
+  { path: ["initial_option"], error: "must be one of the options" },
 );
 const input = typed("input", {
   block_id: id,
@@ -166,7 +166,7 @@ export const modal = typed("modal", {
   notify_on_close: flag,
 }).refine(({ blocks, submit }) => submit ?? blocks.every(({ type }) => type !== "input"), {
   path: ["submit"],
-  message: "is required in a modal with inputs",
+  error: "is required in a modal with inputs",
 });
 
 export type Block = z.infer<typeof messageBlocks>[number];
