@@ -1,9 +1,15 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import type { z } from "zod";
 
-/** Reads a file shipped with the package. `src/` and `dist/` lie equally deep, so one relative path serves both. */
+/** A path in the package. `src/` and `dist/` lie equally deep, so one relative path serves both. */
+const inPackage = (path: string): URL => new URL(`../../${path}`, import.meta.url);
+
+export function packageFiles(folder: string): string[] {
+  return readdirSync(inPackage(folder)).sort();
+}
+
 export function packageText(path: string): string {
-  return readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
+  return readFileSync(inPackage(path), "utf8");
 }
 
 export function packageJson<T>(path: string, schema: z.ZodType<T>): T {

@@ -1,0 +1,124 @@
+import { UserError } from "../common/user-error.js";
+import { count } from "../common/words.js";
+import { maxGrade, minGrade, type Item } from "../items/item.js";
+import { named, type Library, type Scale } from "../simulation/library.js";
+import { uses, type Prompt } from "../simulation/prompts.js";
+import { maxRepeats, maxStudents, type Level, type Setup, type StrategyName } from "../simulation/setup.js";
+import { strategies } from "../simulation/strategies.js";
+import type { Wishes } from "./wishes.js";
+
+export interface Resources {
+  library: Library;
+  /** The team's usual choices, which give way to what a user says and are passed over where they do not fit. */
+  usual: Pick<Wishes, "prompt" | "scale" | "mix" | "skillMap">;
+}
+
+const defaultStudents = 100;
+/** Fixed, so that asking again finds the same draws. */
+const defaultSeed = 1;
+
+const refuse = (message: string): UserError => new UserError("bad_request", message);
+
+function within(name: string, value: number, least: number, most: number): number {
+  if (Number.isInteger(value) && value >= least && value <= most) return value;
+  throw refuse(`${name} must be a whole number from ${least} to ${most.toLocaleString("en-US")}, not ${value}.`);
+}
+
+/** The items, with the grade that the user named. */
+export function gradedItems(items: Item[], { grade }: Wishes): Item[] {
+  if (grade === undefined) return items;
+  within("The grade", grade, minGrade, maxGrade);
+  return items.map((item) => ({ ...item, grade }));
+}
+
+/** Plain rules fill in what the user left open. Throws a `UserError` for wishes that cannot be met. */
+export function chooseSetup(wishes: Wishes, modelNames: string[], { library, usual }: Resources): Setup {
+  const prompts = Object.fromEntries(Object.entries(library.prompts).filter(([, { role }]) => role !== "helper"));
+  const asked = wishes.prompt === undefined ? undefined : named("prompt", wishes.prompt, prompts);
+  const implied = wishes.ensemble ? "ensemble" : asked?.role === "estimator" || wishes.repeats ? "direct" : undefined;
+  const strategy = wishes.strategy ?? implied ?? "classroom";
+  const prompt = asked ?? usualPrompt(strategy, prompts, usual.prompt);
+  checkFit(wishes, strategy, prompt);
+
+  const scaleName = wishes.scale ?? prompt.scale ?? usual.scale ?? "naep";
+  const scale = named("scale", scaleName, library.scales);
+  const mixOf = (mix?: string | number[]): number[] | undefined =>
+    typeof mix === "string" ? named("mix", mix, library.mixes) : mix;
+  const usualMix = [mixOf(usual.mix)].find((mix) => mix?.length === scale.levels.length);
+  const levels = levelsOf(scale, mixOf(wishes.mix) ?? usualMix ?? scale.mix);
+  const seated = levels.filter(({ share }) => share > 0).length;
+  const students = within("The class size", wishes.students ?? (prompt.onePerLevel ? seated : defaultStudents), 1, maxStudents);
+
+  const models = modelsFor(strategy, modelNames, wishes.model);
+  const mapNames = wishes.skillMap ?? [usual.skillMap].find((map) => map?.length === levels.length);
+  const mapped = strategy === "ensemble" && (wishes.ensemble ?? (mapNames && "skill-mapped")) === "skill-mapped";
+  const hasNames = uses(prompt, "name", "student");
+  const copies = prompt.role === "student" && prompt.temperature === 0 && students > seated;
+  return {
+    strategy,
+    reason: (wishes.strategy ?? implied ?? asked) ? "as you asked" : "the default, which ranked items best in published tests",
+    prompt,
+    scale: scaleName,
+    levels,
+    students,
+    names: hasNames && (wishes.names ?? !prompt.onePerLevel),
+    repeats: within("The number of estimates", wishes.repeats ?? 1, 1, maxRepeats),
+    models,
+    skillMap: mapped ? skillMapOf(levels, models, mapNames) : undefined,
+    seed: within("The seed", wishes.seed ?? defaultSeed, 0, Number.MAX_SAFE_INTEGER),
+    review: wishes.review ?? true,
+    baseline: wishes.baseline ?? false,
+    warnings: [
+      scale.warning ?? [],
+      copies ? `The ${prompt.name} prompt samples at temperature 0, so students of one level mostly repeat each other: the sampling interval is too narrow.` : [],
+    ].flat(),
+  };
+}
+
+function usualPrompt(strategy: StrategyName, prompts: Record<string, Prompt>, usual?: string): Prompt {
+  const { role, prompt } = strategies[strategy];
+  const teams = usual === undefined ? undefined : named("prompt", usual, prompts);
+  return teams?.role === role ? teams : named("prompt", prompt, prompts);
+}
+
+function checkFit(wishes: Wishes, strategy: StrategyName, prompt: Prompt): void {
+  if (prompt.role !== strategies[strategy].role) {
+    const fits = prompt.role === "student" ? "classroom or ensemble" : "direct";
+    throw refuse(`The ${prompt.name} prompt is for the ${fits} strategy, not ${strategy}. Leave one of the two out.`);
+  }
+  if (wishes.ensemble && strategy !== "ensemble") {
+    throw refuse(`"${wishes.ensemble}" is a kind of ensemble, but the strategy is ${strategy}. Leave one of the two out.`);
+  }
+  if (wishes.repeats && strategy !== "direct") {
+    throw refuse(`Repeats are for the direct strategy, not ${strategy}. For a steadier class, ask for more students.`);
+  }
+}
+
+function levelsOf({ levels }: Scale, mix = levels.map(() => 1)): Level[] {
+  const total = mix.reduce((sum, weight) => sum + weight, 0);
+  if (mix.length !== levels.length || !(total > 0) || mix.some((weight) => !(weight >= 0))) {
+    const names = levels.map(({ name }) => name).join(", ");
+    throw refuse(`The mix needs ${count(levels.length, "number")}, not all zero: one each for ${names}.`);
+  }
+  return levels.map((level, index) => ({ ...level, share: (mix[index] ?? 0) / total }));
+}
+
+function modelsFor(strategy: StrategyName, names: string[], wanted?: string): string[] {
+  if (!strategies[strategy].allModels) {
+    return wanted ? [named("model", wanted, Object.fromEntries(names.map((name) => [name, name])))] : names.slice(0, 1);
+  }
+  if (names.length > 1) return names;
+  throw refuse(
+    `An ensemble needs two models or more, and only ${names.join()} is set. ` +
+      "List several in ITEMPILOT_MODEL, with commas, or use the classroom strategy.",
+  );
+}
+
+/** With no map, the models are taken to be listed from weakest to strongest, and spread over the levels. */
+function skillMapOf(levels: Level[], models: string[], names?: string[]): number[] {
+  if (!names) return levels.map((_, level) => Math.round((level * (models.length - 1)) / (levels.length - 1)));
+  if (names.length !== levels.length) {
+    throw refuse(`The skill map needs a model for each of: ${levels.map(({ name }) => name).join(", ")}.`);
+  }
+  return names.map((name) => named("model", name, Object.fromEntries(models.map((model, index) => [model, index]))));
+}

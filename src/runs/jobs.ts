@@ -1,0 +1,51 @@
+import { hashOf, seedOf } from "../common/hash.js";
+import type { Model, ModelRequest } from "../models/model.js";
+import type { Draw } from "../simulation/calls.js";
+import { missingCalls, type PlannedCall } from "../simulation/plan.js";
+import type { Plan } from "./run.js";
+
+export interface WantedCall extends PlannedCall {
+  drawId: string;
+  to: Model;
+}
+
+/** One request, for one or more draws. */
+export interface Job {
+  model: Model;
+  request: ModelRequest;
+  calls: WantedCall[];
+}
+
+/** The calls that an item still needs, each with the id that its draw is stored and found under. */
+export function wantedCalls(plan: Plan, models: Model[], position: number, draws: Draw[]): WantedCall[] {
+  const { conversation, setup, items } = plan;
+  const item = items[position];
+  return (item ? missingCalls(item, position, setup, draws) : []).map((call) => {
+    const to = models[call.model];
+    if (!to) throw new Error(`The set-up names model ${call.model}, but only ${models.length} are open.`);
+    const { prompt, temperature, topP, maxTokens, shortcut } = call.question;
+    const sampling = [temperature, topP, maxTokens, shortcut?.opening ?? ""];
+    return { ...call, to, drawId: hashOf(conversation, to.ref.id, prompt, ...sampling, setup.seed, call.repeat) };
+  });
+}
+
+/** Calls that put the same question to the same model go as one request, as far as the model allows. */
+export function jobsFor(calls: WantedCall[], seed: number): Job[] {
+  const jobs: Job[] = [];
+  const filling = new Map<string, Job>();
+  for (const call of calls) {
+    const same = `${call.model} ${call.question.prompt}`;
+    let job = filling.get(same);
+    if (!job || job.calls.length >= call.to.maxChoices) {
+      job = { model: call.to, request: { ...call.question, n: 0, seed }, calls: [] };
+      filling.set(same, job);
+      jobs.push(job);
+    }
+    job.calls.push(call);
+  }
+  for (const { request, calls } of jobs) {
+    request.n = calls.length;
+    request.seed = seedOf(seed, request.prompt, ...calls.map(({ repeat }) => repeat));
+  }
+  return jobs;
+}

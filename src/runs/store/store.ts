@@ -1,0 +1,26 @@
+import { Database } from "./database.js";
+import { DrawStore } from "./draw-store.js";
+import { RequestStore } from "./request-store.js";
+import { RunStore } from "./run-store.js";
+
+export class Store {
+  readonly runs: RunStore;
+  readonly draws: DrawStore;
+  private readonly db: Database;
+
+  /** Makes the folder and the store if need be. Throws a `UserError` when it cannot. */
+  constructor(home: string) {
+    this.db = Database.open(home);
+    this.runs = new RunStore(this.db);
+    this.draws = new DrawStore(this.db);
+  }
+
+  /** Each one made is a lease holder of its own. */
+  requests<State>(): RequestStore<State> {
+    return new RequestStore(this.db);
+  }
+
+  close(): void {
+    this.db.close();
+  }
+}

@@ -1,0 +1,76 @@
+import { optionLetter, type Item } from "../items/item.js";
+import { fill, type Prompt, type Variables } from "./prompts.js";
+import type { Student } from "./roster.js";
+
+/** What a model call is for. `rotation` is how many places the options were turned for a blind solve. */
+export type Role =
+  | { kind: "grade" }
+  | { kind: "key"; rotation: number }
+  | { kind: "baseline" }
+  | ({ kind: "student" } & Student)
+  | { kind: "estimate" };
+
+/** A place in an item's plan, that one reply fills. */
+export interface Slot {
+  /** Unique within an item. */
+  slot: string;
+  role: Role;
+  /** A position in `Setup.models`. */
+  model: number;
+}
+
+export interface Question {
+  prompt: string;
+  temperature: number;
+  topP: number;
+  maxTokens: number;
+  /** For a reply that is only an answer: how it opens, and a pattern for when the rest says enough. */
+  shortcut?: { opening: string; enough: string };
+}
+
+export interface Call extends Slot {
+  question: Question;
+}
+
+export interface Reply {
+  text: string;
+  /** Cut off at the token limit. */
+  truncated: boolean;
+}
+
+/** A filled slot: the model's raw reply, or why there is none. */
+export type Draw = Slot & ({ reply: Reply; failure?: undefined } | { reply?: undefined; failure: string });
+
+export function call(role: Role, model: number, ordinal: number, question: Question): Call {
+  return { slot: `${role.kind} ${model} ${ordinal}`, role, model, question };
+}
+
+/** A letter that cannot be the start of a word or the article "A"; or else a whole line. */
+const wholeLine = String.raw`\S.*\n`;
+const letterOrLine = String.raw`^\s*\(?[A-Z][).:\n]|${wholeLine}`;
+
+/** Puts an item to a model. The key, the rationales and the observed results are not among the variables. */
+export function ask(prompt: Prompt, item: Item, variables: Variables = {}): Question {
+  const { options, subject } = item;
+  const label = (index: number): string => (prompt.numbered ? String(index + 1) : optionLetter(index));
+  const shown = [
+    item.passage && `Passage:\n${item.passage}\n`,
+    `Question: ${item.stem}`,
+    ...(options ?? []).map((option, index) => `${label(index)}) ${option}`),
+  ];
+  return {
+    prompt: fill(prompt, {
+      item: shown.filter(Boolean).join("\n"),
+      answerForm: options ? `the ${prompt.numbered ? "number" : "letter"} of one option` : "one number",
+      grade: item.grade?.toString(),
+      subject,
+      contentArea: item.contentArea,
+      exam: `a test${subject ? ` of ${subject}` : item.passage ? " of reading comprehension" : ""}`,
+      ...variables,
+    }),
+    temperature: prompt.temperature,
+    topP: prompt.topP,
+    maxTokens: prompt.maxTokens,
+    shortcut: prompt.answerOnly ? { opening: "Answer:", enough: options ? letterOrLine : wholeLine } : undefined,
+  };
+}

@@ -1,0 +1,74 @@
+import type { Item } from "../items/item.js";
+import { findGrade, findKey, type Finding } from "./assume.js";
+import { ask, call, type Call, type Draw } from "./calls.js";
+import { solverPrompt } from "./library.js";
+import type { Setup } from "./setup.js";
+import { strategies } from "./strategies.js";
+
+export type Assumable = "grade" | "key";
+
+export type Standing =
+  /** The item can be sat, with what was assumed filled in. */
+  | { state: "ready"; item: Item; assumed: Assumable[] }
+  /** These calls may find what it lacks. */
+  | { state: "finding"; calls: Call[] }
+  /** Only the user can help. */
+  | { state: "stuck"; lacks: Assumable[]; why: string };
+
+export function standing(item: Item, setup: Setup, draws: Draw[]): Standing {
+  if (setup.prompt.numbered && !item.options) {
+    const why = `The ${setup.prompt.name} prompt asks for an option's number, and this item has no options. Use another prompt for it.`;
+    return { state: "stuck", lacks: [], why };
+  }
+  const lacks: Assumable[] = [];
+  if (item.grade === undefined) lacks.push("grade");
+  if (item.key === undefined && (strategies[setup.strategy].role === "student" || setup.baseline)) lacks.push("key");
+
+  const findings = lacks.map((field): Finding<string | number> & { field: Assumable } => ({
+    field,
+    ...(setup.review ? { grade: findGrade, key: findKey }[field](item, draws) : { why: "review calls are off" }),
+  }));
+  const calls = findings.flatMap((finding) => ("calls" in finding ? finding.calls : []));
+  if (calls.length) return { state: "finding", calls };
+
+  const unfound = findings.filter((finding) => "why" in finding);
+  if (unfound.length) {
+    const why = unfound.map(({ field, why }) => `It has no ${field}, and ${why}.`).join(" ");
+    return { state: "stuck", lacks: unfound.map(({ field }) => field), why };
+  }
+  const found = findings.filter((finding) => "value" in finding).map(({ field, value }) => [field, value] as const);
+  return { state: "ready", item: { ...item, ...Object.fromEntries(found) }, assumed: lacks };
+}
+
+/** The calls that an item gets once nothing is missing from it. */
+function mainCalls(item: Item, position: number, setup: Setup): Call[] {
+  const solvers = setup.baseline ? setup.models : [];
+  return [
+    ...strategies[setup.strategy].calls(item, position, setup),
+    ...solvers.map((_, model) => call({ kind: "baseline" }, model, 0, { ...ask(solverPrompt, item), temperature: 0 })),
+  ];
+}
+
+/** The same for every item of a run. */
+export function callsPerItem(setup: Setup): number {
+  return mainCalls({ id: "", stem: "" }, 0, setup).length;
+}
+
+/** `repeat` tells apart the calls that put the same question to the same model, so that they stay separate draws. */
+export type PlannedCall = Call & { repeat: number };
+
+/** The calls that the item still needs, given its draws so far. A run repeats this until there are none. */
+export function missingCalls(item: Item, position: number, setup: Setup, draws: Draw[]): PlannedCall[] {
+  const now = standing(item, setup, draws);
+  if (now.state === "stuck") return [];
+  const filled = new Set(draws.map(({ slot }) => slot));
+  const seen = new Map<string, number>();
+  return (now.state === "finding" ? now.calls : mainCalls(now.item, position, setup))
+    .map((planned) => {
+      const same = `${planned.model} ${planned.question.prompt}`;
+      const repeat = seen.get(same) ?? 0;
+      seen.set(same, repeat + 1);
+      return { ...planned, repeat };
+    })
+    .filter(({ slot }) => !filled.has(slot));
+}

@@ -1,0 +1,73 @@
+import { z } from "zod";
+import { hashOf } from "../common/hash.js";
+import { UserError } from "../common/user-error.js";
+
+const aboutItem = ["item", "answerForm", "grade", "subject", "contentArea", "exam"] as const;
+const aboutClass = ["levels", "levelDescriptions", "classSize", "levelCounts"] as const;
+const aboutStudent = ["student", "name", "level", "description"] as const;
+export type Variables = Partial<Record<(typeof aboutItem | typeof aboutClass | typeof aboutStudent)[number], string>>;
+
+const placeholder = /\{\{\s*(\w+)\s*\}\}/g;
+
+const headerSchema = z.strictObject({
+  /** A student answers the item, an estimator gives a percentage, and a helper finds a key or a grade. */
+  role: z.enum(["student", "estimator", "helper"]).default("student"),
+  summary: z.string().default("The team's own prompt."),
+  temperature: z.coerce.number().min(0).max(2).default(1),
+  topP: z.coerce.number().gt(0).max(1).default(1),
+  maxTokens: z.coerce.number().int().positive().default(600),
+  /** The reply is "Answer: X" and no more, so a local model can be stopped there. */
+  answerOnly: z.stringbool().default(false),
+  /** Options are numbered from 1, and the reply gives a number. */
+  numbered: z.stringbool().default(false),
+  /** Unless told otherwise, the class is one unnamed student a level. */
+  onePerLevel: z.stringbool().default(false),
+  /** The scale used unless another is asked for. */
+  scale: z.string().optional(),
+});
+
+export type Prompt = z.infer<typeof headerSchema> & { name: string; hash: string; text: string };
+
+/** Reads a prompt file: an optional header of `key: value` lines between `---` lines, then the template. */
+export function parsePrompt(fileName: string, content: string): Prompt {
+  const refuse = (why: string): UserError => new UserError("bad_prompt", `The prompt file ${fileName} ${why}`);
+  const source = content.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+  const [, head = "", body = source] = /^---\n([^]*?)\n---\n([^]*)$/.exec(source) ?? [];
+  const lines = head.split("\n").filter((line) => line.trim());
+  const header = headerSchema.safeParse(
+    Object.fromEntries(lines.map((line) => line.split(/:(.*)/, 2).map((part) => part.trim()) as [string, string])),
+  );
+  if (!header.success) throw refuse(`has a fault in its header:\n${z.prettifyError(header.error)}`);
+
+  const { role } = header.data;
+  const known: string[] = [...aboutItem, ...aboutClass, ...(role === "student" ? aboutStudent : [])];
+  const used = [...body.matchAll(placeholder)].map(([, name = ""]) => name);
+  const unknown = used.find((name) => !known.includes(name));
+  if (unknown) throw refuse(`uses {{${unknown}}}, which has no value. Use these: ${known.join(", ")}.`);
+  if (!used.includes("item")) throw refuse("never shows the item. Add {{item}}.");
+  if (role === "student" && !used.some((name) => name === "level" || name === "description")) {
+    throw refuse("never says how able the student is. Add {{level}} or {{description}}.");
+  }
+  const name = fileName.replace(/(?:\.v\d+)?\.\w+$/, "");
+  return { ...header.data, name, hash: hashOf(source).slice(0, 12), text: body.trim() };
+}
+
+export function uses(prompt: Prompt, ...names: (keyof Variables)[]): boolean {
+  return [...prompt.text.matchAll(placeholder)].some(([, name]) => names.includes(name as keyof Variables));
+}
+
+/**
+ * Fills the template in one pass, so that an item which holds `{{name}}` keeps it. A line is left out when none of
+ * its placeholders has a value.
+ */
+export function fill(prompt: Prompt, variables: Variables): string {
+  const valueOf = (name = ""): string => variables[name as keyof Variables] ?? "";
+  return prompt.text
+    .split("\n")
+    .filter((line) => {
+      const found = [...line.matchAll(placeholder)];
+      return found.length === 0 || found.some(([, name]) => valueOf(name));
+    })
+    .join("\n")
+    .replace(placeholder, (_, name: string) => valueOf(name));
+}

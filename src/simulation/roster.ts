@@ -1,0 +1,50 @@
+import { z } from "zod";
+import { packageJson } from "../common/package-files.js";
+import { seededRandom, shuffled } from "../psychometrics/random.js";
+import type { Setup } from "./setup.js";
+
+/** In an order that alternates groups and genders, so that any run of seats is as balanced as its length allows. */
+export const nameGroups = packageJson(
+  "data/names.json",
+  z.array(z.object({ group: z.string(), gender: z.string(), names: z.array(z.string()) })),
+);
+
+export interface Student {
+  /** The same seat has the same level on every item. */
+  seat: number;
+  level: number;
+  name?: string;
+}
+
+/**
+ * Seats for each level, by largest remainder. Where the class is big enough, no level with a share is left empty,
+ * since its rate is needed for the weighted percent.
+ */
+export function seatCounts({ levels, students }: Pick<Setup, "levels" | "students">): number[] {
+  const seats = levels.map(({ share }) => ({ due: share * students, count: Math.floor(share * students + 1e-9) }));
+  const spare = students - seats.reduce((sum, { count }) => sum + count, 0);
+  const byRemainder = seats.toSorted((a, b) => Number((b.due - b.count - (a.due - a.count)).toFixed(9)));
+  for (const level of byRemainder.slice(0, spare)) level.count++;
+  for (const level of seats.filter(({ due, count }) => due > 0 && count === 0)) {
+    const fullest = seats.reduce((a, b) => (b.count > a.count ? b : a));
+    if (fullest.count > 1) [fullest.count, level.count] = [fullest.count - 1, 1];
+  }
+  return seats.map(({ count }) => count);
+}
+
+/** Coprime with 48, so that over 48 items each name takes each seat once. */
+const stride = 13;
+
+/** The class that sits the item at `position` of a run, lowest level first. */
+export function roster(setup: Pick<Setup, "levels" | "students" | "names" | "seed">, position: number): Student[] {
+  const random = seededRandom(setup.seed);
+  const columns = nameGroups.map(({ names }) => shuffled(names, random));
+  const cycle = (columns[0] ?? []).flatMap((_, row) => columns.map((names) => names[row]));
+  return seatCounts(setup)
+    .flatMap((count, level) => Array<number>(count).fill(level))
+    .map((level, seat) => ({
+      seat,
+      level,
+      name: setup.names ? cycle[(seat + position * stride) % cycle.length] : undefined,
+    }));
+}

@@ -1,0 +1,88 @@
+import { listOf } from "../common/words.js";
+import type { Item } from "../items/item.js";
+import { ask, call, type Call } from "./calls.js";
+import type { Variables } from "./prompts.js";
+import { roster, seatCounts } from "./roster.js";
+import type { Setup, StrategyName } from "./setup.js";
+
+export interface Strategy {
+  summary: string;
+  /** The kind of prompt that it takes, and the one used unless another is asked for. */
+  role: "student" | "estimator";
+  prompt: string;
+  /** Whether it uses every model that is set, or the first alone. */
+  allModels: boolean;
+  /** What the card calls it. */
+  title(setup: Setup): string;
+  /** Its calls for an item, ordered so that neighbours share as much of their prompts as can be. */
+  calls(item: Item, position: number, setup: Setup): Call[];
+}
+
+function classVariables(setup: Setup): Variables {
+  const counts = seatCounts(setup);
+  return {
+    levels: setup.levels.map(({ name }) => name).join(", "),
+    levelDescriptions: setup.levels.map(({ name, description }) => `${name}: ${description ?? ""}`).join("\n"),
+    classSize: String(setup.students),
+    levelCounts: listOf(setup.levels.map(({ name }, index) => `${counts[index] ?? 0} ${name}`)),
+  };
+}
+
+/** Each model plays the whole class; or, under a skill map, its own levels. */
+function classCalls(item: Item, position: number, setup: Setup): Call[] {
+  const shared = classVariables(setup);
+  const students = roster(setup, position);
+  return setup.models.flatMap((_, model) =>
+    students
+      .filter(({ level }) => (setup.skillMap?.[level] ?? model) === model)
+      .map((student) => {
+        const { name: level = "", description } = setup.levels[student.level] ?? {};
+        const question = ask(setup.prompt, item, {
+          ...shared,
+          level,
+          // A scale may have no descriptions, and a name hides the level's label: the level must still get through.
+          description: description ?? `You work at level ${level}, on this rising scale: ${shared.levels ?? ""}.`,
+          name: student.name,
+          student: student.name ?? `a student at the ${level} level`,
+        });
+        return call({ kind: "student", ...student }, model, student.seat, question);
+      }),
+  );
+}
+
+/** Study 1's temperature for a mean of several estimates. */
+const repeatTemperature = 0.3;
+
+function directCalls(item: Item, _position: number, setup: Setup): Call[] {
+  const question = ask(setup.prompt, item, classVariables(setup));
+  if (setup.repeats > 1) question.temperature ||= repeatTemperature;
+  return Array.from({ length: setup.repeats }, (_, repeat) => call({ kind: "estimate" }, 0, repeat, question));
+}
+
+export const strategies: Record<StrategyName, Strategy> = {
+  classroom: {
+    summary: "one model sits the item as a class of students at several skill levels",
+    role: "student",
+    prompt: "student",
+    allModels: false,
+    title: ({ students }) => `Classroom of ${students}`,
+    calls: classCalls,
+  },
+  ensemble: {
+    summary: "several models share the class: each plays all of it (averaged) or its own levels (skill-mapped)",
+    role: "student",
+    prompt: "student",
+    allModels: true,
+    title: ({ students, skillMap }) =>
+      skillMap ? `Skill-mapped ensemble of ${students} students` : `Averaged ensemble, ${students} students a model`,
+    calls: classCalls,
+  },
+  direct: {
+    summary: "a model is asked for the percentage outright: fast, and the least accurate",
+    role: "estimator",
+    prompt: "direct",
+    allModels: false,
+    title: ({ repeats }) => (repeats > 1 ? `Direct estimate, mean of ${repeats}` : "Direct estimate"),
+    calls: directCalls,
+  },
+};
