@@ -8,7 +8,10 @@ export interface Item {
   stem: string;
   /** Two or more. Absent for a short numeric item. */
   options?: string[];
-  /** With options, the position letter (A is the first). Without, a number as written, that `parseNumber` reads. */
+  /**
+   * With options, the position letter (A is the first). Without, a number as written, that `parseNumber` reads; only
+   * the short-answer type of an exchange format (GIFT, Moodle, QTI) may give a word instead ("hexagon").
+   */
   key?: string;
   /** A whole number from `minGrade` to `maxGrade`. */
   grade?: number;
@@ -32,6 +35,8 @@ export interface Problem {
   /** The cause and the mend. */
   message: string;
   draft?: Draft;
+  /** The part of the item at fault, so that a form can point at it. */
+  field?: "stem" | "options" | "key" | "grade";
 }
 
 /** What a file or a message held. An item that is a problem is not in `items`. */

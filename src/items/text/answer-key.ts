@@ -1,0 +1,70 @@
+import type { Line } from "./line.js";
+import { explanationOf, keyOf } from "./metadata.js";
+
+/** One answer from a key at the end of a test. Without a number, its place in the block says whose it is. */
+export interface Answer {
+  number?: string;
+  value: string;
+  line: number;
+}
+
+const heading =
+  /^(?:[\w ,'-]{0,40}?[ :–—-] ?)??(?:answer (?:key|section|sheet)|(?:correct )?answers|keys?|solutions|mark scheme|scoring (?:key|guide))(?: (?:and|&|with) \w+)?(?: ?[(–—-][^:]{0,40})?(?:\s*:\s*(.*)|)$/i;
+const entry =
+  /^(?:(?:q|question|item|#) ?)?(\d{1,5})(?:\s*[.):=|](?!(?<=\.)\d)|\s*[-–—](?=\s|[a-z])|\s|(?=[a-k]\b))\s*(.*)$/i;
+const laterEntry = /(?:[,;]\s*|\s+)(?=(?:[Qq#] ?)?\d{1,5}(?:[.):]\s|\s?[-–.):=]?\s?[A-Ka-k]\b))/;
+const letters = /^[A-K](?:(?:[,;] ?| )[A-K])+\.?$/i;
+const tableHeader =
+  /^(?:question|item|no\.?|q|#|number)\b.*\b(?:answer|key)\b|^(?:multiple choice|numeric response|short answer|true\/false)$|^[-:| ]+$/i;
+
+/** The block of answers that opens at `start`, and the index of the line after it. */
+export function answerKeyAt(
+  lines: Line[],
+  start: number,
+  questions: number,
+): { answers: Answer[]; end: number } | undefined {
+  const opening = lines[start];
+  if (!opening || opening.text.length > 5000) return undefined;
+  const title = heading.exec(opening.text);
+  const rest = title?.[1] ?? "";
+  if (
+    questions > 1 &&
+    letters.test(rest) &&
+    rest.match(/[A-K]/gi)?.length === questions &&
+    /answers|key/i.test(opening.text)
+  ) {
+    return { answers: (rest.match(/[A-K]/gi) ?? []).map((value) => ({ value, line: opening.number })), end: start + 1 };
+  }
+  const answers = entriesOn({ ...opening, text: rest });
+  if (title && rest !== "" && (answers.length < 2 || answers[0]?.value === "")) return undefined;
+  // Without a heading, only a run of numbers with nothing but a letter each is a key.
+  const isEntry = ({ value }: Answer): boolean => title !== null || /^\(?[a-k]\)?$/i.test(value);
+  if (!title && !tableHeader.test(opening.text) && !entriesOn(opening).some(isEntry)) return undefined;
+
+  let end = start + (title ? 1 : 0);
+  for (let at = end; at < lines.length; at++) {
+    const line = lines[at];
+    if (!line?.text || tableHeader.test(line.text.replace(/^\| ?/, ""))) continue;
+    const found = entriesOn(line);
+    const last = answers.at(-1);
+    const newQuestion =
+      found.length === 1 && line.text.includes("?") && Number(found[0]?.number) !== Number(last?.number) + 1;
+    if (found.length > 0 && found.every(isEntry) && !newQuestion) answers.push(...found);
+    else if (last?.value === "" && keyOf(line.text)) last.value = keyOf(line.text)?.value ?? "";
+    else if (!last || !title || found.length > 0 || (!lines[at - 1]?.text && !explanationOf(line.text))) break;
+    end = at + 1;
+  }
+  return answers.length >= (title ? 1 : Math.min(2, questions)) ? { answers, end } : undefined;
+}
+
+function entriesOn(line: Line): Answer[] {
+  const text = line.text.replace(/^\| ?| ?\|$/g, "");
+  const parts = text.split(laterEntry).map((part) => entry.exec(part));
+  const rising = parts.every((part, at) => part && Number(part[1]) > Number(parts[at - 1]?.[1] ?? 0) && part[2]);
+  return (rising ? parts : [entry.exec(text)]).flatMap((part) => {
+    const written = part?.[2]?.replace(/^[|\s]+/, "") ?? "";
+    // Further cells of a key table hold the standard, the points and the like.
+    const value = (keyOf(written)?.value ?? written).split(/\t| {2}| \|(?: |$)/)[0]?.trim() ?? "";
+    return part ? [{ number: String(Number(part[1])), value, line: line.number }] : [];
+  });
+}
