@@ -3,6 +3,7 @@ const mayImport = {
   common: [],
   items: [],
   models: [],
+  responses: ["items", "psychometrics"],
   simulation: ["items", "psychometrics"],
   runs: ["items", "models", "simulation"],
   reports: ["items", "psychometrics", "runs", "simulation"],

@@ -1,0 +1,93 @@
+import { clip, count } from "../common/words.js";
+import type { Analysis, ItemAnalysis } from "./analysis.js";
+import { quoted, some } from "./names.js";
+import { OMITTED } from "./responses.js";
+
+const NONE = "–";
+
+/** The analysis for a terminal. Notes come before the tables, since they say what the tables are of. */
+export function analysisText(analysis: Analysis): string {
+  const { items, notes } = analysis;
+  const flags = items.flatMap(({ id, flags }) => flags.map(({ code, message }) => `${id} [${code}] ${message}`));
+  const sections = [
+    summary(analysis),
+    notes.map((note) => `Note: ${note}`),
+    itemTable(analysis),
+    optionTable(items),
+    flags.length > 0 ? flags : ["No item was flagged."],
+  ];
+  return sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => `${lines.join("\n")}\n`)
+    .join("\n");
+}
+
+function summary({ students, items, alpha, abilityVariance, convergence, groups }: Analysis): string[] {
+  const flagged = items.filter(({ flags }) => flags.length > 0).length;
+  const lines = [
+    `${count(students, "student")} · ${count(items.length, "item")} · alpha ${fixed(alpha, 2)} · ${flagged} flagged`,
+  ];
+  if (convergence.converged) {
+    lines.push(
+      `Rasch: converged in ${count(convergence.iterations, "step")}; ability mean 0, variance ${fixed(abilityVariance, 2)}`,
+    );
+  }
+  if (groups) {
+    const { column, focal, focalStudents, reference, referenceStudents } = groups;
+    lines.push(
+      `DIF by ${column}: ${quoted(focal)} (${focalStudents}) against ${some(reference.map(quoted))} (${referenceStudents}); ` +
+        `a delta below 0 means harder for ${quoted(focal)}`,
+    );
+  }
+  return lines;
+}
+
+function itemTable({ items, groups }: Analysis): string[] {
+  const header = ["Item", "n", "% right", "95% interval", "Item-rest", "b", "SE", "Infit", "Outfit"];
+  const rows = items.map(({ id, answered, percentCorrect, interval, itemRest, rasch, dif }) => [
+    clip(id, 24),
+    String(answered),
+    fixed(percentCorrect, 1),
+    interval.map((end) => fixed(end, 1)).join("–"),
+    ...[itemRest, rasch?.b, rasch?.se, rasch?.infit, rasch?.outfit].map((figure) => fixed(figure, 2)),
+    ...(groups ? [fixed(dif?.delta, 2), fixed(dif?.se, 2), dif?.class ?? NONE] : []),
+  ]);
+  return aligned([[...header, ...(groups ? ["Delta", "SE", "DIF"] : [])], ...rows]);
+}
+
+function optionTable(items: ItemAnalysis[]): string[] {
+  const used = new Set(items.flatMap(({ byOption = [] }) => byOption.map(({ option }) => option)));
+  if (used.size === 0) return [];
+  const options = [...used].sort((a, b) => Number(a === OMITTED) - Number(b === OMITTED) || a.localeCompare(b));
+  const rows = items.map(({ id, key, byOption }) => [
+    clip(id, 24),
+    ...options.map((option) => {
+      const row = byOption?.find((candidate) => candidate.option === option);
+      if (!row) return "";
+      return `${option === key ? "*" : ""}${fixed(row.percent, 1)} ${`(${fixed(row.meanRest, 0)})`.padStart(4)}`;
+    }),
+  ]);
+  return [
+    "Percent who chose each option (their mean percent right on the other items); * marks the key",
+    ...aligned([["Item", ...options], ...rows]),
+  ];
+}
+
+/** The first column to the left, the rest to the right. */
+function aligned(rows: string[][]): string[] {
+  const widths = (rows[0] ?? []).map((_, at) => Math.max(...rows.map((row) => row[at]?.length ?? 0)));
+  return rows.map((row) =>
+    row
+      .map((cell, at) => (at === 0 ? cell.padEnd(widths[at] ?? 0) : cell.padStart(widths[at] ?? 0)))
+      .join("  ")
+      .trimEnd(),
+  );
+}
+
+function fixed(value: number | null | undefined, digits: number): string {
+  if (value === null || value === undefined) return NONE;
+  return value
+    .toFixed(digits)
+    .replace("Infinity", "∞")
+    .replace(/^-(?=[0.]+$)/, "");
+}
