@@ -52,3 +52,8 @@ export const severalKeys: Fault = {
   message:
     "This item has more than one correct answer, and only items with a single one can be scored. Keep one correct option, or split the item.",
 };
+
+export const danglingKey: Fault = {
+  field: "key",
+  message: "The key names an option that this item does not have. Set the correct answer, and export it again.",
+};

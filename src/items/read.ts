@@ -2,7 +2,7 @@ import { UserError } from "../common/user-error.js";
 import { type Candidate, unreadable } from "./candidate.js";
 import { wholeFile } from "./combine.js";
 import { plainLineEnds } from "./decode.js";
-import { readAnyFile, readAnyText } from "./formats.js";
+import { causeOf, noItems, readAnyFile, readChat } from "./formats.js";
 import type { Reading } from "./item.js";
 import { inMegabytes, limits, tooLarge } from "./limits.js";
 import { settle } from "./settle.js";
@@ -20,10 +20,6 @@ export interface DraftFields {
   passage?: string;
 }
 
-const noItems =
-  'No items were found. Write each as a question, then options labelled A), B), C), then a line such as "Answer: B"; or use a sheet headed Question, A, B, C, D, Key.';
-const damaged = "The file is damaged, or is not in the format that it seems to be. Save or export it again.";
-
 /** Reads a file in any known format, told by its content and its name. Bad input gives problems, never an exception. */
 export async function readFile(name: string, bytes: Uint8Array): Promise<Reading> {
   try {
@@ -34,15 +30,14 @@ export async function readFile(name: string, bytes: Uint8Array): Promise<Reading
       ...(request && { request }),
     };
   } catch (error) {
-    // The parsing libraries throw errors of every kind on damaged files.
-    return refusal(wholeFile, error instanceof UserError ? error.message : damaged);
+    return refusal(wholeFile, causeOf(error));
   }
 }
 
 /** Reads a chat message. One that holds no item has no problems either, and is all request. */
 export function readMessage(text: string): Reading {
   try {
-    const { candidates, request } = readAnyText(plainLineEnds(text), { chat: true });
+    const { candidates, request } = readChat(plainLineEnds(text));
     const words = candidates.length > 0 ? request : text.trim();
     return { ...settle(candidates), ...(words && { request: words }) };
   } catch (error) {

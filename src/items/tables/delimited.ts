@@ -1,7 +1,10 @@
 import Papa from "papaparse";
+import { UserError } from "../../common/user-error.js";
 import { count } from "../../common/words.js";
+import type { Candidate } from "../candidate.js";
 import { limits, tooLarge } from "../limits.js";
-import { findHeader, headerSearchRows, type Row } from "./rows.js";
+import { readText } from "../text/read-text.js";
+import { findHeader, headerSearchRows, noStemColumn, readTable, type Row } from "./rows.js";
 
 const delimiters = ["\t", ",", ";", "|"];
 const separatorLine = /^"?sep=(.)"?[,;\t]*\n/i;
@@ -9,8 +12,38 @@ const separatorLine = /^"?sep=(.)"?[,;\t]*\n/i;
 const textFormula = /^="(.*)"$/s;
 const sampleLength = 200_000;
 
+/** The items of CSV, TSV, pasted cells or a Markdown table, and the words above them. Undefined for other text. */
+export function readDelimited(
+  text: string,
+  namedAsTable: boolean,
+): { candidates: Candidate[]; request?: string } | undefined {
+  const { delimiter, known, width } = findDelimiter(text);
+  // With no header, only pasted cells and regular rows are tried: prose has commas too.
+  if (known < 2 && !namedAsTable && width < (delimiter === "\t" ? 2 : 4)) return undefined;
+  const rows = delimitedRows(text, delimiter);
+  const isProse = ({ cells }: Row): boolean => cells.length === 1;
+  const [first, last] = [rows.findIndex((row) => !isProse(row)), rows.findLastIndex((row) => !isProse(row))];
+  const table = namedAsTable ? rows : rows.slice(first, last + 1);
+  const around = namedAsTable
+    ? ""
+    : [...rows.slice(0, first), ...rows.slice(last + 1)]
+        .map(({ cells }) => cells.join(""))
+        .join("\n")
+        .trim();
+  const candidates = known === 1 && !namedAsTable ? undefined : readTable(table);
+  // A table among typed items is a stem's data or an answer key, whatever its columns are called.
+  const typed = (part: string): Candidate[] =>
+    readText(part).candidates.filter(({ options, keys }) => options.length > 0 || keys?.length);
+  if (candidates && (namedAsTable || (candidates.length > 0 && typed(around).length === 0)))
+    return { candidates, request: around };
+  if (candidates && known > 3) return { candidates: [...candidates, ...typed(around)] };
+  if (namedAsTable && (width > 1 || typed(text).length === 0))
+    throw new UserError("no_stem_column", noStemColumn(rows));
+  return undefined;
+}
+
 /** The separator under which a header row shows, and how many of its columns are known. */
-export function findDelimiter(text: string): { delimiter: string; known: number } {
+function findDelimiter(text: string): { delimiter: string; known: number; width: number } {
   const declared = separatorLine.exec(text)?.[1];
   const trials = (declared ? [declared] : delimiters).map((delimiter) => {
     const rows = Papa.parse<string[]>(text.slice(0, sampleLength), {
@@ -29,7 +62,7 @@ export function findDelimiter(text: string): { delimiter: string; known: number 
 }
 
 /** Rows are numbered as a spreadsheet shows them. */
-export function delimitedRows(text: string, delimiter: string): Row[] {
+function delimitedRows(text: string, delimiter: string): Row[] {
   // Papa Parse takes a quote after a space for text, as in: a, "b, c".
   const body = text.replace(separatorLine, "");
   const spaced = delimiter !== "\t" && !body.includes(`${delimiter}"`) && body.includes(`${delimiter} "`);

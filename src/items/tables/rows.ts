@@ -16,8 +16,12 @@ export interface Row {
   cells: string[];
   /** Columns, by index, whose cell the format's reader distrusts, with the reason. */
   faults?: Map<number, Fault>;
-  /** Columns, by index, whose cell is bold or filled in. */
+  /** Columns, by index, whose cell is bold. */
   emphasized?: Set<number>;
+  /** Columns, by index, whose cell the spreadsheet holds as a date. */
+  dates?: Set<number>;
+  /** A picture lies over the row. */
+  pictured?: boolean;
 }
 
 export interface Header {
@@ -34,11 +38,14 @@ const shortDate =
 const quizizzHint = /^text of the question\b/i;
 const footer = /^(?:totals?|sum|average|mean|end of|page \d|generated|exported|printed|source:|notes?:|©)/i;
 
-export function becameDate(shown: string): Fault {
-  return {
-    field: "options",
-    message: `A cell holds the date "${shown}": the spreadsheet may have turned a fraction, ratio or range into a date. Format the cells as Text, and type the value again.`,
-  };
+const fullDate = /^\d{1,2}[/.-]\d{1,2}[/.-](?:19|20)\d\d$|^(?:19|20)\d\d-\d\d-\d\d(?:[ T]00:00:00)?$/;
+const clockTime = /^0?\d+:0\d(?::00)?(?: [AP]M)?$|^\d+:\d\d:00(?: [AP]M)?$/;
+
+/** Whether a spreadsheet seems to have turned a typed 3/4 or 2:5 into a date or a time. */
+function becameDate(text: string, heldAsDate: boolean, stem: string): boolean {
+  if (clockTime.test(text)) return /\b(?:ratio|odds|scale)/i.test(stem);
+  const asksDate = /\b(?:date|when|day|birthday|calendar)\b/i.test(stem) && !/fraction|probability/i.test(stem);
+  return !asksDate && (heldAsDate || shortDate.test(text) || fullDate.test(text));
 }
 
 /** The row, near the top, that names the most columns, one of them the stem. */
@@ -124,13 +131,12 @@ function holdsItem({ cells }: Row, { fields, options, distractors }: Columns): b
 function candidateOf(row: Row, columns: Columns): Candidate {
   const cell = (column: number | undefined): string => row.cells[column ?? -1]?.trim() ?? "";
   const field = (name: Field): string => cell(columns.fields[name]);
+  const pictured =
+    row.pictured === true || !(isBlank(field("picture")) || /^(?:no|n|false|0)$/i.test(field("picture")));
   const candidate: Candidate = {
     where: row.where,
     id: field("id"),
-    stem:
-      isBlank(field("picture")) || /^(?:no|n|false|0)$/i.test(field("picture"))
-        ? field("stem")
-        : field("stem") + pictureMark,
+    stem: field("stem") + (pictured ? pictureMark : ""),
     keys: [field("key")],
     grade: field("grade"),
     subject: field("subject"),
@@ -171,7 +177,7 @@ function optionsOf(row: Row, columns: Columns, { stem, keys = [] }: Candidate): 
 }
 
 function rowFault(
-  { cells, faults }: Row,
+  { cells, faults, dates }: Row,
   { fields, options, distractors, repeated, width }: Columns,
 ): Fault | undefined {
   if (repeated)
@@ -192,7 +198,11 @@ function rowFault(
     const text = cells[column ?? -1]?.trim() ?? "";
     const fault = faults?.get(column ?? -1);
     if (fault) return fault;
-    if (shortDate.test(text)) return becameDate(text);
+    if (becameDate(text, dates?.has(column ?? -1) ?? false, cells[fields.stem ?? -1] ?? "")) {
+      return {
+        message: `A cell holds "${text}": the spreadsheet seems to have turned a fraction, ratio or range into a date or time. Format the cells as Text, and type the value again.`,
+      };
+    }
     if (spreadsheetError.test(text)) {
       return {
         message: `A cell shows the error ${text}: the spreadsheet took its text for a formula. Format the cell as Text, and type it again.`,
