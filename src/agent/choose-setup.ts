@@ -3,19 +3,30 @@ import { count } from "../common/words.js";
 import { maxGrade, minGrade, type Item } from "../items/item.js";
 import { named, type Library, type Scale } from "../simulation/library.js";
 import { uses, type Prompt } from "../simulation/prompts.js";
-import { maxRepeats, maxStudents, type Level, type Setup, type StrategyName } from "../simulation/setup.js";
+import { nameCount } from "../simulation/roster.js";
+import {
+  maxRepeats,
+  maxStudents,
+  type Level,
+  type Setup,
+  type StrategyName,
+  type Thresholds,
+} from "../simulation/setup.js";
 import { strategies } from "../simulation/strategies.js";
 import type { Wishes } from "./wishes.js";
 
 export interface Resources {
   library: Library;
   /** The team's usual choices, which give way to what a user says and are passed over where they do not fit. */
-  usual: Pick<Wishes, "prompt" | "scale" | "mix" | "skillMap">;
+  usual: Pick<Wishes, "prompt" | "scale" | "mix" | "skillMap"> & { grade?: number; subject?: string };
+  thresholds: Thresholds;
 }
 
 const defaultStudents = 100;
 /** Fixed, so that asking again finds the same draws. */
 const defaultSeed = 1;
+
+const defaultReason = "the default, since a class beat a direct estimate in published tests";
 
 const refuse = (message: string): UserError => new UserError("bad_request", message);
 
@@ -24,15 +35,18 @@ function within(name: string, value: number, least: number, most: number): numbe
   throw refuse(`${name} must be a whole number from ${least} to ${most.toLocaleString("en-US")}, not ${value}.`);
 }
 
-/** The items, with the grade that the user named. */
-export function gradedItems(items: Item[], { grade }: Wishes): Item[] {
-  if (grade === undefined) return items;
-  within("The grade", grade, minGrade, maxGrade);
-  return items.map((item) => ({ ...item, grade }));
+/** The items, with the grade that the user named, and the usual grade and subject where they have none. */
+export function gradedItems(items: Item[], { grade }: Wishes, { usual }: Resources): Item[] {
+  if (grade !== undefined) within("The grade", grade, minGrade, maxGrade);
+  return items.map((item) => ({
+    ...item,
+    grade: grade ?? item.grade ?? usual.grade,
+    subject: item.subject ?? usual.subject,
+  }));
 }
 
 /** Plain rules fill in what the user left open. Throws a `UserError` for wishes that cannot be met. */
-export function chooseSetup(wishes: Wishes, modelNames: string[], { library, usual }: Resources): Setup {
+export function chooseSetup(wishes: Wishes, modelNames: string[], { library, usual, thresholds }: Resources): Setup {
   const prompts = Object.fromEntries(Object.entries(library.prompts).filter(([, { role }]) => role !== "helper"));
   const asked = wishes.prompt === undefined ? undefined : named("prompt", wishes.prompt, prompts);
   const implied = wishes.ensemble ? "ensemble" : asked?.role === "estimator" || wishes.repeats ? "direct" : undefined;
@@ -47,30 +61,44 @@ export function chooseSetup(wishes: Wishes, modelNames: string[], { library, usu
   const usualMix = [mixOf(usual.mix)].find((mix) => mix?.length === scale.levels.length);
   const levels = levelsOf(scale, mixOf(wishes.mix) ?? usualMix ?? scale.mix);
   const seated = levels.filter(({ share }) => share > 0).length;
-  const students = within("The class size", wishes.students ?? (prompt.onePerLevel ? seated : defaultStudents), 1, maxStudents);
+  const hasNames = uses(prompt, "name", "student");
+  const everyName = wishes.everyName ?? false;
+  if (everyName && !hasNames)
+    throw refuse(`The ${prompt.name} prompt gives students no names. Use the student prompt.`);
+  const students = within(
+    "The class size",
+    everyName ? nameCount * seated : (wishes.students ?? (prompt.onePerLevel ? seated : defaultStudents)),
+    1,
+    maxStudents,
+  );
 
   const models = modelsFor(strategy, modelNames, wishes.model);
   const mapNames = wishes.skillMap ?? [usual.skillMap].find((map) => map?.length === levels.length);
   const mapped = strategy === "ensemble" && (wishes.ensemble ?? (mapNames && "skill-mapped")) === "skill-mapped";
-  const hasNames = uses(prompt, "name", "student");
   const copies = prompt.role === "student" && prompt.temperature === 0 && students > seated;
   return {
     strategy,
-    reason: (wishes.strategy ?? implied ?? asked) ? "as you asked" : "the default, which ranked items best in published tests",
+    reason: wishes.reason ?? ((wishes.strategy ?? implied ?? asked) ? "as you asked" : defaultReason),
     prompt,
     scale: scaleName,
     levels,
     students,
-    names: hasNames && (wishes.names ?? !prompt.onePerLevel),
+    names: everyName || (hasNames && (wishes.names ?? !prompt.onePerLevel)),
+    everyName,
+    firstPosition: wishes.firstPosition ?? 0,
     repeats: within("The number of estimates", wishes.repeats ?? 1, 1, maxRepeats),
     models,
     skillMap: mapped ? skillMapOf(levels, models, mapNames) : undefined,
     seed: within("The seed", wishes.seed ?? defaultSeed, 0, Number.MAX_SAFE_INTEGER),
     review: wishes.review ?? true,
+    settledKeys: wishes.settledKeys ?? [],
+    thresholds,
     baseline: wishes.baseline ?? false,
     warnings: [
       scale.warning ?? [],
-      copies ? `The ${prompt.name} prompt samples at temperature 0, so students of one level mostly repeat each other: the sampling interval is too narrow.` : [],
+      copies
+        ? `The ${prompt.name} prompt samples at temperature 0, so students of one level mostly repeat each other: the sampling interval is too narrow.`
+        : [],
     ].flat(),
   };
 }
@@ -87,7 +115,9 @@ function checkFit(wishes: Wishes, strategy: StrategyName, prompt: Prompt): void 
     throw refuse(`The ${prompt.name} prompt is for the ${fits} strategy, not ${strategy}. Leave one of the two out.`);
   }
   if (wishes.ensemble && strategy !== "ensemble") {
-    throw refuse(`"${wishes.ensemble}" is a kind of ensemble, but the strategy is ${strategy}. Leave one of the two out.`);
+    throw refuse(
+      `"${wishes.ensemble}" is a kind of ensemble, but the strategy is ${strategy}. Leave one of the two out.`,
+    );
   }
   if (wishes.repeats && strategy !== "direct") {
     throw refuse(`Repeats are for the direct strategy, not ${strategy}. For a steadier class, ask for more students.`);

@@ -11,7 +11,10 @@ export interface Wishes {
   grade?: number;
   seed?: number;
   names?: boolean;
+  everyName?: boolean;
   review?: boolean;
+  settledKeys?: string[];
+  firstPosition?: number;
   baseline?: boolean;
   repeats?: number;
   prompt?: string;
@@ -20,12 +23,14 @@ export interface Wishes {
   mix?: string | number[];
   /** One of the models that are set, in place of the first. */
   model?: string;
+  /** Why the strategy was chosen, when it was not the user who chose it. */
+  reason?: string;
 }
 
 /** The later wins. A change of strategy drops what belonged to the old one. */
 export function mergeWishes(earlier: Wishes, later: Wishes): Wishes {
   const said = Object.fromEntries(Object.entries(later).filter(([, value]) => value !== undefined)) as Wishes;
-  const { strategy, ensemble, prompt, repeats, ...general } = earlier;
+  const { strategy, ensemble, prompt, repeats, reason, ...general } = earlier;
   const switches = said.strategy !== undefined || said.prompt !== undefined || said.ensemble !== undefined;
   return { ...(switches ? general : earlier), ...said };
 }

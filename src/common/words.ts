@@ -16,3 +16,8 @@ export function clip(text: string, limit: number): string {
 export function oneLine(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }
+
+/** "$0.0042", "$12.30". */
+export function dollars(amount: number): string {
+  return `$${amount < 0.1 ? amount.toLocaleString("en-US", { maximumSignificantDigits: 2 }) : amount.toFixed(2)}`;
+}

@@ -1,19 +1,13 @@
-import { setImmediate as letOthersRun } from "node:timers/promises";
 import { UserError } from "../common/user-error.js";
 import type { Model, OnPreparing } from "../models/model.js";
 import type { ModelSource } from "../models/open-models.js";
-import type { Draw } from "../simulation/calls.js";
-import { callsPerItem } from "../simulation/plan.js";
-import { wantedCalls } from "./jobs.js";
 import type { CallQueue } from "./queue.js";
 import { newRunId, type Plan, type Run } from "./run.js";
 import { Sitting, type Progress, type Shared } from "./sitting.js";
+import { sizeOf, type Prices, type Size } from "./size.js";
 import type { Store } from "./store/store.js";
 
 export type { OnPreparing, Progress };
-
-/** A run that would make more calls than this needs a yes first. */
-export const callsBeforeAsking = 1000;
 
 export interface RunOptions {
   /** An earlier run's id resumes it. */
@@ -38,6 +32,7 @@ export class Runner {
     readonly store: Store,
     queue: CallQueue,
     private readonly source: ModelSource,
+    readonly prices: Prices = {},
   ) {
     this.shared = { store, queue, inFlight: new Map() };
   }
@@ -47,27 +42,8 @@ export class Runner {
     return (await this.source(onPreparing)).map(({ ref }) => ref.name);
   }
 
-  /** How many calls the plan would make, leaving out those whose replies are stored. */
-  async callsNeeded(plan: Plan): Promise<number> {
-    const models = await this.modelsOf(plan);
-    let needed = 0;
-    for (const position of plan.items.keys()) {
-      await letOthersRun();
-      const draws: Draw[] = [];
-      for (;;) {
-        const wanted = wantedCalls(plan, models, position, draws);
-        const stored = wanted.flatMap((call) => {
-          const reply = this.store.draws.reusable(call.drawId)?.reply;
-          return reply ? { ...call, reply } : [];
-        });
-        const finding = wanted.some(({ role }) => role.kind === "key" || role.kind === "grade");
-        const unstored = wanted.length - stored.length;
-        if (unstored > 0) needed += unstored + (finding ? callsPerItem(plan.setup) : 0);
-        if (unstored > 0 || !finding) break;
-        draws.push(...stored);
-      }
-    }
-    return needed;
+  async size(plan: Plan): Promise<Size> {
+    return sizeOf(plan, await this.modelsOf(plan), this.store.draws, this.prices);
   }
 
   async run(plan: Plan, { id = newRunId(), onProgress = () => undefined, signal }: RunOptions = {}): Promise<Outcome> {

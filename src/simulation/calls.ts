@@ -8,7 +8,9 @@ export type Role =
   | { kind: "key"; rotation: number }
   | { kind: "baseline" }
   | ({ kind: "student" } & Student)
-  | { kind: "estimate" };
+  | { kind: "estimate" }
+  | { kind: "mistake"; answer: string; level: number }
+  | { kind: "revision" };
 
 /** A place in an item's plan, that one reply fills. */
 export interface Slot {

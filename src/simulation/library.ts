@@ -51,5 +51,13 @@ export function named<T>(kind: string, name: string, shelf: Record<string, T>): 
   throw new UserError("unknown_name", `There is no ${kind} "${name}". Choose from: ${Object.keys(shelf).join(", ")}.`);
 }
 
-export const solverPrompt = named("prompt", "solver", shipped.prompts);
-export const gradePrompt = named("prompt", "grade", shipped.prompts);
+const helper = (name: string): Prompt => named("prompt", name, shipped.prompts);
+
+/** The prompts of the calls around a strategy's own. */
+export const helperPrompts = {
+  solver: helper("solver"),
+  grade: helper("grade"),
+  keyCheck: helper("key-check"),
+  mistake: helper("mistake"),
+  revise: helper("revise"),
+};

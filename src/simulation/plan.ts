@@ -1,7 +1,11 @@
 import type { Item } from "../items/item.js";
+import { parseNumber } from "../items/number.js";
 import { findGrade, findKey, type Finding } from "./assume.js";
+import { checkKey } from "./blind-solves.js";
 import { ask, call, type Call, type Draw } from "./calls.js";
-import { solverPrompt } from "./library.js";
+import { helperPrompts } from "./library.js";
+import { mistakeCalls } from "./mistakes.js";
+import { revisionOf } from "./revision.js";
 import type { Setup } from "./setup.js";
 import { strategies } from "./strategies.js";
 
@@ -20,9 +24,14 @@ export function standing(item: Item, setup: Setup, draws: Draw[]): Standing {
     const why = `The ${setup.prompt.name} prompt asks for an option's number, and this item has no options. Use another prompt for it.`;
     return { state: "stuck", lacks: [], why };
   }
+  const scored = strategies[setup.strategy].role === "student" || setup.baseline;
+  if (scored && !item.options && item.key !== undefined && parseNumber(item.key) === undefined) {
+    const why = `Its answer, "${item.key}", is words, and only options and numbers can be scored. Add options, or ask for a direct estimate.`;
+    return { state: "stuck", lacks: [], why };
+  }
   const lacks: Assumable[] = [];
   if (item.grade === undefined) lacks.push("grade");
-  if (item.key === undefined && (strategies[setup.strategy].role === "student" || setup.baseline)) lacks.push("key");
+  if (item.key === undefined && scored) lacks.push("key");
 
   const findings = lacks.map((field): Finding<string | number> & { field: Assumable } => ({
     field,
@@ -41,17 +50,36 @@ export function standing(item: Item, setup: Setup, draws: Draw[]): Standing {
 }
 
 /** The calls that an item gets once nothing is missing from it. */
-function mainCalls(item: Item, position: number, setup: Setup): Call[] {
+export function mainCalls(item: Item, position: number, setup: Setup): Call[] {
   const solvers = setup.baseline ? setup.models : [];
   return [
     ...strategies[setup.strategy].calls(item, position, setup),
-    ...solvers.map((_, model) => call({ kind: "baseline" }, model, 0, { ...ask(solverPrompt, item), temperature: 0 })),
+    ...solvers.map((_, model) =>
+      call({ kind: "baseline" }, model, 0, { ...ask(helperPrompts.solver, item), temperature: 0 }),
+    ),
   ];
 }
 
 /** The same for every item of a run. */
 export function callsPerItem(setup: Setup): number {
   return mainCalls({ id: "", stem: "" }, 0, setup).length;
+}
+
+/** An assumed key came from the solver, so the solver cannot check it. */
+export function keyIsChecked({ id, key, options }: Item, { review, settledKeys }: Setup): boolean {
+  return review && key !== undefined && (!!options || parseNumber(key) !== undefined) && !settledKeys.includes(id);
+}
+
+function readyCalls(asRead: Item, item: Item, position: number, setup: Setup, draws: Draw[]): Call[] {
+  const check = keyIsChecked(asRead, setup) ? checkKey(item, draws) : undefined;
+  const main = mainCalls(item, position, setup);
+  const calls = [...(check && "calls" in check ? check.calls : []), ...main];
+  const { followUp } = setup;
+  if (!followUp || main.some(({ slot }) => !draws.some((draw) => draw.slot === slot))) return calls;
+  return [
+    ...calls,
+    ...(followUp === "explain" ? mistakeCalls(item, setup, draws) : revisionOf(item, followUp, draws).calls),
+  ];
 }
 
 /** `repeat` tells apart the calls that put the same question to the same model, so that they stay separate draws. */
@@ -63,7 +91,7 @@ export function missingCalls(item: Item, position: number, setup: Setup, draws: 
   if (now.state === "stuck") return [];
   const filled = new Set(draws.map(({ slot }) => slot));
   const seen = new Map<string, number>();
-  return (now.state === "finding" ? now.calls : mainCalls(now.item, position, setup))
+  return (now.state === "finding" ? now.calls : readyCalls(item, now.item, position, setup, draws))
     .map((planned) => {
       const same = `${planned.model} ${planned.question.prompt}`;
       const repeat = seen.get(same) ?? 0;

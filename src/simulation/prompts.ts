@@ -5,12 +5,18 @@ import { UserError } from "../common/user-error.js";
 const aboutItem = ["item", "answerForm", "grade", "subject", "contentArea", "exam"] as const;
 const aboutClass = ["levels", "levelDescriptions", "classSize", "levelCounts"] as const;
 const aboutStudent = ["student", "name", "level", "description"] as const;
-export type Variables = Partial<Record<(typeof aboutItem | typeof aboutClass | typeof aboutStudent)[number], string>>;
+const aboutTask = ["description", "answer", "direction", "ifFaulty"] as const;
+const variablesOf = {
+  student: [...aboutItem, ...aboutClass, ...aboutStudent],
+  estimator: [...aboutItem, ...aboutClass],
+  helper: [...aboutItem, ...aboutTask],
+};
+export type Variables = Partial<Record<(typeof variablesOf)[keyof typeof variablesOf][number], string>>;
 
 const placeholder = /\{\{\s*(\w+)\s*\}\}/g;
 
 const headerSchema = z.strictObject({
-  /** A student answers the item, an estimator gives a percentage, and a helper finds a key or a grade. */
+  /** A student answers the item, an estimator gives a percentage, and a helper does a task around them. */
   role: z.enum(["student", "estimator", "helper"]).default("student"),
   summary: z.string().default("The team's own prompt."),
   temperature: z.coerce.number().min(0).max(2).default(1),
@@ -40,7 +46,7 @@ export function parsePrompt(fileName: string, content: string): Prompt {
   if (!header.success) throw refuse(`has a fault in its header:\n${z.prettifyError(header.error)}`);
 
   const { role } = header.data;
-  const known: string[] = [...aboutItem, ...aboutClass, ...(role === "student" ? aboutStudent : [])];
+  const known: string[] = variablesOf[role];
   const used = [...body.matchAll(placeholder)].map(([, name = ""]) => name);
   const unknown = used.find((name) => !known.includes(name));
   if (unknown) throw refuse(`uses {{${unknown}}}, which has no value. Use these: ${known.join(", ")}.`);
@@ -69,5 +75,6 @@ export function fill(prompt: Prompt, variables: Variables): string {
       return found.length === 0 || found.some(([, name]) => valueOf(name));
     })
     .join("\n")
-    .replace(placeholder, (_, name: string) => valueOf(name));
+    .replace(placeholder, (_, name: string) => valueOf(name))
+    .trimEnd();
 }

@@ -9,6 +9,8 @@ export const nameGroups = packageJson(
   z.array(z.object({ group: z.string(), gender: z.string(), names: z.array(z.string()) })),
 );
 
+export const nameCount = nameGroups.flatMap(({ names }) => names).length;
+
 export interface Student {
   /** The same seat has the same level on every item. */
   seat: number;
@@ -20,7 +22,12 @@ export interface Student {
  * Seats for each level, by largest remainder. Where the class is big enough, no level with a share is left empty,
  * since its rate is needed for the weighted percent.
  */
-export function seatCounts({ levels, students }: Pick<Setup, "levels" | "students">): number[] {
+export function seatCounts({
+  levels,
+  students,
+  everyName,
+}: Pick<Setup, "levels" | "students" | "everyName">): number[] {
+  if (everyName) return levels.map(({ share }) => (share > 0 ? nameCount : 0));
   const seats = levels.map(({ share }) => ({ due: share * students, count: Math.floor(share * students + 1e-9) }));
   const spare = students - seats.reduce((sum, { count }) => sum + count, 0);
   const byRemainder = seats.toSorted((a, b) => Number((b.due - b.count - (a.due - a.count)).toFixed(9)));
@@ -36,7 +43,7 @@ export function seatCounts({ levels, students }: Pick<Setup, "levels" | "student
 const stride = 13;
 
 /** The class that sits the item at `position` of a run, lowest level first. */
-export function roster(setup: Pick<Setup, "levels" | "students" | "names" | "seed">, position: number): Student[] {
+export function roster(setup: Setup, position: number): Student[] {
   const random = seededRandom(setup.seed);
   const columns = nameGroups.map(({ names }) => shuffled(names, random));
   const cycle = (columns[0] ?? []).flatMap((_, row) => columns.map((names) => names[row]));
@@ -45,6 +52,6 @@ export function roster(setup: Pick<Setup, "levels" | "students" | "names" | "see
     .map((level, seat) => ({
       seat,
       level,
-      name: setup.names ? cycle[(seat + position * stride) % cycle.length] : undefined,
+      name: setup.names ? cycle[(seat + (setup.firstPosition + position) * stride) % cycle.length] : undefined,
     }));
 }

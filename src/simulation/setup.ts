@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { Prompt } from "./prompts.js";
 
 export const maxStudents = 1000;
@@ -12,7 +13,25 @@ export interface Level {
   share: number;
 }
 
-/** All that decides a run's model calls, besides its items. It is stored with the run, prompt text included. */
+const percent = z.number().min(0).max(100);
+
+/** In percent. The bands are NAEP's. */
+export const thresholdsSchema = z
+  .strictObject({
+    easyFrom: percent.default(60),
+    hardUnder: percent.default(40),
+    tooEasyAbove: percent.default(95),
+    tooHardUnder: percent.default(20),
+    deadDistractorUnder: percent.default(5),
+    lostRepliesAbove: percent.default(10),
+  })
+  .refine(
+    ({ easyFrom, hardUnder }) => hardUnder <= easyFrom,
+    "The hard band must end at or below where the easy one starts.",
+  );
+export type Thresholds = z.infer<typeof thresholdsSchema>;
+
+/** All that decides a run's model calls and their reading, besides its items. It is stored with the run, prompt text included. */
 export interface Setup {
   strategy: StrategyName;
   /** Why this strategy, as the end of a sentence: "as you asked". */
@@ -23,6 +42,10 @@ export interface Setup {
   levels: Level[];
   students: number;
   names: boolean;
+  /** Every level seats every name once. The percent correct is still weighted by the mix. */
+  everyName: boolean;
+  /** Where the first item stands in its batch, so that one opened from a batch meets the same class. */
+  firstPosition: number;
   /** How many times a direct estimate is asked for. */
   repeats: number;
   /** The models' names as set. A call names its model by position here. */
@@ -30,8 +53,13 @@ export interface Setup {
   /** For a skill-mapped ensemble, each level's model. */
   skillMap?: number[];
   seed: number;
-  /** Whether calls beyond the strategy's own may be made, to find a missing key or grade. */
+  /** Whether calls beyond the strategy's own may be made, to find a grade and to find or check a key. */
   review: boolean;
+  /** Items whose key a reviewer has just corrected, which is not checked again. */
+  settledKeys: string[];
+  /** More to ask of the model once the class has answered. */
+  followUp?: "explain" | "easier" | "harder";
+  thresholds: Thresholds;
   /** Whether each model also solves each item as an expert: the knowledge baseline. */
   baseline: boolean;
   /** What a reader of the results must know about this set-up. */

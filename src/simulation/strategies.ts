@@ -65,7 +65,7 @@ export const strategies: Record<StrategyName, Strategy> = {
     role: "student",
     prompt: "student",
     allModels: false,
-    title: ({ students }) => `Classroom of ${students}`,
+    title: ({ students, everyName }) => `Classroom of ${students}${everyName ? " (every name at every level)" : ""}`,
     calls: classCalls,
   },
   ensemble: {

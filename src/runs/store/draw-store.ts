@@ -68,7 +68,12 @@ export class DrawStore {
   }
 
   /** Stores a completion's replies in the first of the slots. Where another process stored a draw first, that stands. */
-  save(place: Place, wanted: Wanted[], modelId: string, { served, replies, inputTokens, outputTokens }: Completion): void {
+  save(
+    place: Place,
+    wanted: Wanted[],
+    modelId: string,
+    { served, replies, inputTokens, outputTokens }: Completion,
+  ): void {
     const tokens = [inputTokens / replies.length, outputTokens / replies.length];
     this.db.transaction(() => {
       this.db.run("INSERT OR REPLACE INTO served_models VALUES (?, ?)", modelId, served);
@@ -100,7 +105,11 @@ export class DrawStore {
     });
   }
 
-  private fill(place: Place, { slot, role, model }: Slot, by: { row?: number; reused?: boolean; failure?: string }): void {
+  private fill(
+    place: Place,
+    { slot, role, model }: Slot,
+    by: { row?: number; reused?: boolean; failure?: string },
+  ): void {
     this.db.run(
       "INSERT OR IGNORE INTO slots VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
       ...[place.runId, place.position, slot, JSON.stringify(role), model],

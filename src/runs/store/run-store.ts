@@ -54,7 +54,12 @@ export class RunStore {
   }
 
   setFinished(runId: string, position: number, finished: boolean): void {
-    this.db.run("UPDATE run_items SET finished = ? WHERE run_id = ? AND position = ?", Number(finished), runId, position);
+    this.db.run(
+      "UPDATE run_items SET finished = ? WHERE run_id = ? AND position = ?",
+      Number(finished),
+      runId,
+      position,
+    );
   }
 
   isFinished(runId: string, position: number): boolean {

@@ -7,10 +7,12 @@ import { visible } from "./visible.js";
 
 /** Far beyond any token limit in use. It bounds the work on a reply that is rubbish. */
 const longest = 20_000;
-const correction = /\b(?:wait|actually|oops|sorry|correction|second thought|changed? my (?:mind|answer)|scratch that|I mean|no,)/i;
+const correction =
+  /\b(?:wait|actually|oops|sorry|correction|second thought|changed? my (?:mind|answer)|scratch that|I mean|no,)/i;
 /** A small model may go on to set itself another question. */
 const nextQuestion = /\n(?:Question|Q)(?: \d+)?:/;
-const doubtful = /\b(?:not|no|none|neither|either|or|maybe|unsure|cannot|if|wrong|incorrect|too|need to|first)\b|n't\b|\?/i;
+const doubtful =
+  /\b(?:not|no|none|neither|either|or|maybe|unsure|cannot|if|wrong|incorrect|too|need to|first)\b|n't\b|\?/i;
 
 /**
  * The answer that a reply gives, whatever format it was asked for: an option's letter or, with no options, a number
@@ -30,7 +32,8 @@ export function readAnswer({ text, truncated }: Reply, options?: string[], numbe
   for (const statement of statementsIn(reply, numbered)) {
     const answer = stated(statement.words, statement.bare);
     // "It's 100 cm to a metre" is a step of the working, and so is a number that opens a longer reply.
-    const isStep = statement.weight === weight.aside && (truncated || answer === null || !concludes(statement.words, answer));
+    const isStep =
+      statement.weight === weight.aside && (truncated || answer === null || !concludes(statement.words, answer));
     if (answer === undefined || isStep || (statement.bare && answer === null && reply.includes("\n"))) continue;
     const between = best ? reply.slice(best.at, statement.at) : "";
     if (nextQuestion.test(between)) break;
@@ -43,7 +46,9 @@ export function readAnswer({ text, truncated }: Reply, options?: string[], numbe
 /** Whether the words name an option by its letter, or are the reply's last. */
 function concludes(words: string, answer: Stated): boolean {
   const letterFirst = /^\W*(?:option |choice )?([A-Z])\b/.exec(words)?.[1];
-  return (letterFirst !== undefined && letterFirst === answer) || !/[.!?\n]\s*\w/.test(words.trim().replace(/\d\.\d/g, ""));
+  return (
+    (letterFirst !== undefined && letterFirst === answer) || !/[.!?\n]\s*\w/.test(words.trim().replace(/\d\.\d/g, ""))
+  );
 }
 
 /** With no statement of an answer, the one that the reply ends on. */

@@ -3,11 +3,14 @@ import { parseNumber, sameNumber } from "../../items/number.js";
 import { firstSentence, statedQuantity, type Stated } from "./quantity.js";
 import { undressed } from "./visible.js";
 
-const lead = /^(?:[\s:"'>#]|(?:probably|definitely|clearly|likely|most|obviously|therefore|then|still|actually|it's|it is|that it's|(?:the )?(?:option|choice|letter|answer))\b,?)*/i;
+const lead =
+  /^(?:[\s:"'>#]|(?:probably|definitely|clearly|likely|most|obviously|therefore|then|still|actually|it's|it is|that it's|(?:the )?(?:option|choice|letter|answer))\b,?)*/i;
 const letter = /^[$([{<]*([A-Za-z])(?![\w'²³^])[$)\]}>"']*/;
 /** After these, "A" is an option and no article. */
-const afterLetter = /^ (?:because|since|as|is|was|which|and|or|for|so|but|with|then|though|here|too|instead|now|seems|looks)\b/;
-const alsoLetter = /^[ ,]*(?:and|&|\/|,) ?"?\(?([A-Z])(?=[).,"]|$| are\b)|^[^.;]{0,60}?\b(?:or|maybe|perhaps|possibly),? (?:(?:maybe|perhaps|possibly|option|choice) )?\(?([A-Z])\b/;
+const afterLetter =
+  /^ (?:because|since|as|is|was|which|and|or|for|so|but|with|then|though|here|too|instead|now|seems|looks)\b/;
+const alsoLetter =
+  /^[ ,]*(?:and|&|\/|,) ?"?\(?([A-Z])(?=[).,"]|$| are\b)|^[^.;]{0,60}?\b(?:or|maybe|perhaps|possibly),? (?:(?:maybe|perhaps|possibly|option|choice) )?\(?([A-Z])\b/;
 const reasons = /\b(?:because|since|not|than)\b|n't\b/;
 
 /** Spacing, case and a closing full stop do not tell options apart. */
@@ -36,7 +39,8 @@ export class Choices {
     if (this.listsOptions(said)) return undefined;
     const line = said.split("\n", 1)[0] ?? "";
     const number = this.numbered ? /^\(?(\d+)(?:\)|\.?$|\. )/.exec(line) : null;
-    if (number) return Number(number[1]) >= 1 && this.texts[Number(number[1]) - 1] ? optionLetter(Number(number[1]) - 1) : null;
+    if (number)
+      return Number(number[1]) >= 1 && this.texts[Number(number[1]) - 1] ? optionLetter(Number(number[1]) - 1) : null;
 
     const whole = /^\W*[a-z]\W*$/i.test(line) ? undefined : (this.exactly(line) ?? this.exactly(firstSentence(line)));
     if (whole) return whole;
@@ -60,7 +64,10 @@ export class Choices {
 
   /** The model is reading out the options, or going through them, and has not chosen yet. */
   private listsOptions(said: string): boolean {
-    return /^\(?A[).:] [^]*?(?:\n|  ?)\(?B[).:] /.test(said) && !/^[^\n]*\n\s*\n/.test(said.replace(/\n\s*\n(?=\(?B[).:])/, "\n"));
+    return (
+      /^\(?A[).:] [^]*?(?:\n|  ?)\(?B[).:] /.test(said) &&
+      !/^[^\n]*\n\s*\n/.test(said.replace(/\n\s*\n(?=\(?B[).:])/, "\n"))
+    );
   }
 
   private exactly(text: string): string | undefined {
@@ -95,11 +102,15 @@ export class Choices {
 
   private byText(line: string): Stated {
     const [clause = ""] = firstSentence(line).split(/,? (?:because|since|as|which|so|but|not)\b/i, 1);
-    const named = this.mentioned(clause).filter((choice) => parseNumber(this.texts[optionIndex(choice)] ?? "") === undefined);
+    const named = this.mentioned(clause).filter(
+      (choice) => parseNumber(this.texts[optionIndex(choice)] ?? "") === undefined,
+    );
     const start = comparable(clause.replace(/^(?:the|an?|that) /i, ""));
     const first = named.find((choice) => {
       const text = comparable(this.texts[optionIndex(choice)] ?? "");
-      return [start, comparable(clause)].some((said) => said.startsWith(text) && !/^[-+*/^=\d]/.test(said.slice(text.length)));
+      return [start, comparable(clause)].some(
+        (said) => said.startsWith(text) && !/^[-+*/^=\d]/.test(said.slice(text.length)),
+      );
     });
     return first && named.length > 1 ? null : first;
   }

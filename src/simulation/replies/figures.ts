@@ -26,7 +26,9 @@ const range = /\d(?:st|nd|rd|th)? ?(?:-|to|or|and) ?\d/;
 export function readGrade({ text }: Reply): number | undefined {
   const said = visible(text);
   const mentions = [...said.matchAll(gradeMention)];
-  if (mentions.some(({ index, 0: words }) => range.test(said.slice(Math.max(index - 8, 0), index + words.length + 6)))) {
+  if (
+    mentions.some(({ index, 0: words }) => range.test(said.slice(Math.max(index - 8, 0), index + words.length + 6)))
+  ) {
     return undefined;
   }
   const [grade, other] = new Set(mentions.map(([, a, b, c]) => Number(a ?? b ?? c)));

@@ -3,7 +3,8 @@ import { numberPattern, parseNumber } from "../../items/number.js";
 /** What some words state: an answer; `null` for an answer that cannot be scored; `undefined` for no answer at all. */
 export type Stated = string | null | undefined;
 
-const lead = /^(?:[\s:"'([{]|\$(?!-?[\d.])|(?:about|approximately|around|exactly|probably|equal to|that|[a-z] ?=|[≈~=])(?![a-z]))*/i;
+const lead =
+  /^(?:[\s:"'([{]|\$(?!-?[\d.])|(?:about|approximately|around|exactly|probably|equal to|that|[a-z] ?=|[≈~=])(?![a-z]))*/i;
 const leadingNumber = new RegExp(String.raw`^(${numberPattern})( ?(?:%|per ?cent\b))?`, "i");
 const anyNumber = new RegExp(String.raw`(?<![\w.,/^])(?:(?<![\d)] ?)(?=-)|(?![-+]))(${numberPattern})`, "g");
 /** What makes a number part of something longer: 3:4, 2π, 3 + 4, 2^5, 1.2e3. */
@@ -17,7 +18,10 @@ export function firstSentence(words: string): string {
 
 /** The number that the words begin with, or that their sum comes to, as written: "1/2", "$1,250", "25%". */
 export function statedQuantity(words: string): Stated {
-  const [clause = ""] = firstSentence(words.replace(lead, "")).split(/,? (?:because|since|as|which|so|but)\b| \((?=[a-z]|.*=)/i, 1);
+  const [clause = ""] = firstSentence(words.replace(lead, "")).split(
+    /,? (?:because|since|as|which|so|but)\b| \((?=[a-z]|.*=)/i,
+    1,
+  );
   if (!leadingNumber.test(clause)) return undefined;
   const result = clause.slice(clause.lastIndexOf("=") + 1).replace(lead, "");
   const [whole, number, percent] = leadingNumber.exec(result) ?? [];

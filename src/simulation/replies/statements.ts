@@ -30,7 +30,8 @@ const markers: [RegExp, number][] = [
 
 const supposing = /(?:\b(?:if|whether|suppose|unless|thought)|(?:\bnot|n't) (?:think|believe|sure))\b[^.,;!?\n]*$/i;
 const boxed = /\\(?:boxed|fbox)\{((?:[^{}]|\{[^{}]*\})*)\}/g;
-const calledCorrect = /(?<![\w'])(?:(?:[Oo]ption|[Cc]hoice) )?\(?([A-Z])\)? is (?:the )?(?:correct|right|best|my answer|answer)\b/g;
+const calledCorrect =
+  /(?<![\w'])(?:(?:[Oo]ption|[Cc]hoice) )?\(?([A-Z])\)? is (?:the )?(?:correct|right|best|my answer|answer)\b/g;
 const field =
   /["'](?:(?:final|student'?s?|my|chosen|selected|predicted)[ _]?)?(?:answer|choice|option|response|letter|index)(?:[ _]?(?:key|letter|text|choice|index))?["'] ?:\s*\[?(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|([^,}\]\n]*))(, ?"\w"\])?/gi;
 

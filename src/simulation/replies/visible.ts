@@ -17,7 +17,11 @@ export function undressed(text: string): string {
     .replace(/[^\S\n]+/g, " ");
 }
 
-/** What the model said, without what it only thought. */
+export function withoutThoughts(reply: string): string {
+  return reply.replace(thoughts, "").replace(unopenedThought, "");
+}
+
+/** What the model said, in plain text, without what it only thought. */
 export function visible(reply: string): string {
-  return undressed(reply.replace(thoughts, "").replace(unopenedThought, "")).trim();
+  return undressed(withoutThoughts(reply)).trim();
 }

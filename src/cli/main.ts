@@ -1,0 +1,35 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { z } from "zod";
+import { packageJson } from "../common/package-files.js";
+import { messageOf, UserError } from "../common/user-error.js";
+import { registerAnalyze } from "./commands/analyze.js";
+import { registerEstimate } from "./commands/estimate.js";
+import { registerRead } from "./commands/read.js";
+
+const { version, description } = packageJson(
+  "package.json",
+  z.object({ version: z.string(), description: z.string() }),
+);
+const program = new Command("itempilot").description(description).version(version).exitOverride();
+for (const register of [registerEstimate, registerRead, registerAnalyze]) register(program);
+
+// A reader that has seen enough, as `head` does, is no fault.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const wrongUsage = error instanceof CommanderError;
+  if (!wrongUsage || error.exitCode !== 0) {
+    if (!wrongUsage) console.error(error instanceof UserError ? error.message : error);
+    if (process.argv.includes("--json")) {
+      console.log(
+        JSON.stringify({ items: [], problems: [{ where: "the command", message: messageOf(error) }] }, null, 2),
+      );
+    }
+    process.exitCode = wrongUsage || error instanceof UserError ? 2 : 1;
+  }
+}

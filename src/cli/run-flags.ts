@@ -1,0 +1,55 @@
+import { InvalidArgumentError, Option, type Command } from "commander";
+import type { Wishes } from "../agent/wishes.js";
+
+export interface RunFlags extends Wishes {
+  json?: boolean;
+  yes?: boolean;
+  out?: string;
+}
+
+export function wholeNumber(text: string): number {
+  if (/^\d+$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a whole number.");
+}
+
+export const commaList = (text: string): string[] => text.split(",").map((part) => part.trim());
+
+const mix = (text: string): string | number[] =>
+  /^[\d.,/ ]+$/.test(text) ? text.split(/ *[,/] *| +/).map(Number) : text;
+
+/** Adds the flags that say who sits the items. */
+export function withClassFlags(command: Command): Command {
+  return command
+    .argument("<file>", 'items in any format that "read" takes; - is standard input')
+    .option("--students <n>", "class size, up to 1000 (default: 100)", wholeNumber)
+    .option("--grade <g>", "the grade for every item, from 1 to 12", wholeNumber)
+    .option("--seed <s>", "another seed gives a fresh class (default: 1)", wholeNumber)
+    .option("--no-names", "students have no names")
+    .option("--scale <name>", "the students' skill levels (default: naep)")
+    .option("--mix <mix>", "a weight for each level, such as 25,35,25,15, or a mix's name", mix)
+    .option("--yes", "start a large run without asking")
+    .option("--json", "print one JSON document");
+}
+
+/** Adds every flag of a run. */
+export function withRunFlags(command: Command): Command {
+  return withClassFlags(command)
+    .addOption(new Option("--strategy <name>", "(default: classroom)").choices(["classroom", "ensemble", "direct"]))
+    .addOption(new Option("--ensemble <kind>", "how models share the class").choices(["averaged", "skill-mapped"]))
+    .option("--skill-map <models>", "each level's model, lowest first, with commas", commaList)
+    .option("--prompt <name>", "a prompt's name, or the path of a prompt file")
+    .option("--repeats <n>", "take the mean of several direct estimates", wholeNumber)
+    .option("--baseline", "also have each model solve each item as an expert")
+    .option("--no-review", "make no model call beyond the strategy's own")
+    .option("--out <dir>", "write charts, sheets and an HTML report to this folder");
+}
+
+/** Commander sets a negatable flag to true when it is absent, which is no wish of the user's. */
+export function wishesIn({ json, yes, out, names, review, ...rest }: RunFlags): Wishes {
+  return {
+    ...rest,
+    names: names && undefined,
+    review: review && undefined,
+    ensemble: rest.ensemble ?? (rest.skillMap && "skill-mapped"),
+  };
+}

@@ -1,0 +1,60 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import envPaths from "env-paths";
+import { z } from "zod";
+import { messageOf, UserError } from "../common/user-error.js";
+
+const whole = (least: number, most: number): z.ZodType<number> => {
+  const error = `must be a whole number from ${least} to ${most}`;
+  return z.coerce.number({ error }).int({ error }).min(least, { error }).max(most, { error });
+};
+const address = z.url({ protocol: /^https?$/, error: "must be an http or https address" }).optional();
+const text = z.string().optional();
+
+const schema = z.object({
+  ITEMPILOT_BASE_URL: text,
+  ITEMPILOT_API_KEY: z
+    .string()
+    .regex(/^[ -~]+$/, "has a character that no key has; paste it again")
+    .optional(),
+  ITEMPILOT_MODEL: text,
+  ITEMPILOT_HOME: z.string().default(() => envPaths("itempilot", { suffix: "" }).data),
+  ITEMPILOT_CONCURRENCY: whole(1, 1000).default(8),
+  QUICKCHART_URL: address,
+  PORT: whole(0, 65_535).default(3000),
+  SLACK_BOT_TOKEN: text,
+  SLACK_APP_TOKEN: text,
+  SLACK_SIGNING_SECRET: text,
+  SLACK_API_URL: address,
+});
+
+export interface Settings extends z.infer<typeof schema> {
+  models: string[];
+  modelFolder: string;
+}
+
+/** From the environment and, beneath it, `.env` in the working folder. An empty value counts as unset. */
+export function readSettings(): Settings {
+  try {
+    if (existsSync(".env")) process.loadEnvFile(".env");
+  } catch (error) {
+    throw new UserError(
+      "bad_setting",
+      `.env could not be read (${messageOf(error)}). Make it a readable file, or remove it.`,
+    );
+  }
+  const set = Object.entries(process.env).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : []));
+  const parsed = schema.safeParse(Object.fromEntries(set));
+  if (!parsed.success) {
+    const faults = new Set(parsed.error.issues.map(({ path, message }) => `${path.join()} ${message}.`));
+    throw new UserError("bad_setting", [...faults].join(" "));
+  }
+  const home = resolve(parsed.data.ITEMPILOT_HOME);
+  const models = (parsed.data.ITEMPILOT_MODEL ?? "").split(",").map((name) => name.trim());
+  return {
+    ...parsed.data,
+    ITEMPILOT_HOME: home,
+    models: [...new Set(models.filter(Boolean))],
+    modelFolder: join(home, "models"),
+  };
+}

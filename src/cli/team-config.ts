@@ -1,0 +1,59 @@
+// What a team keeps in its ITEMPILOT_HOME: config.json, and prompt files of its own in prompts/.
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { z } from "zod";
+import { messageOf, UserError } from "../common/user-error.js";
+import { libraryWith, mixSchema, scaleSchema, type Library } from "../simulation/library.js";
+import { parsePrompt, type Prompt } from "../simulation/prompts.js";
+import { thresholdsSchema } from "../simulation/setup.js";
+
+const price = z.number().nonnegative();
+const configSchema = z.strictObject({
+  prompt: z.string().optional(),
+  scale: z.string().optional(),
+  mix: z.union([z.string(), mixSchema]).optional(),
+  skillMap: z.array(z.string()).optional(),
+  scales: z.record(z.string(), scaleSchema).optional(),
+  mixes: z.record(z.string(), mixSchema).optional(),
+  thresholds: thresholdsSchema.prefault({}),
+  askAbove: z.strictObject({ calls: z.number().nonnegative().default(1000), dollars: price.default(1) }).prefault({}),
+  prices: z.record(z.string(), z.strictObject({ input: price, output: price })).default({}),
+});
+
+export type TeamConfig = z.infer<typeof configSchema> & { library: Library };
+
+export function readTeamConfig(home: string): TeamConfig {
+  const path = join(home, "config.json");
+  let content: unknown = {};
+  try {
+    if (existsSync(path)) content = JSON.parse(readFileSync(path, "utf8").replace(/^\ufeff/, ""));
+  } catch (error) {
+    throw new UserError("bad_config", `${path} could not be read as JSON (${messageOf(error)}). Mend or remove it.`);
+  }
+  const config = configSchema.safeParse(content);
+  if (!config.success) throw new UserError("bad_config", `${path} needs mending:\n${z.prettifyError(config.error)}`);
+
+  const folder = join(home, "prompts");
+  const files = existsSync(folder) ? readdirSync(folder).filter((file) => /^[^.].*\.(?:md|txt)$/.test(file)) : [];
+  // In rising order of version, so that the newest wins.
+  const prompts = files
+    .sort(new Intl.Collator("en", { numeric: true }).compare)
+    .map((file) => readPromptFile(join(folder, file)));
+  const library = libraryWith({
+    ...config.data,
+    prompts: Object.fromEntries(prompts.map((prompt) => [prompt.name, prompt])),
+  });
+  return { ...config.data, library };
+}
+
+export function readPromptFile(path: string): Prompt {
+  try {
+    return parsePrompt(basename(path), readFileSync(path, "utf8"));
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    throw new UserError(
+      "bad_prompt",
+      `The prompt file ${path} could not be read (${messageOf(error)}). Check its path.`,
+    );
+  }
+}

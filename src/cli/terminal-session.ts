@@ -1,0 +1,87 @@
+import { createInterface } from "node:readline/promises";
+import { chooseSetup, gradedItems } from "../agent/choose-setup.js";
+import { readWishes } from "../agent/read-wishes.js";
+import { mergeWishes, type Wishes } from "../agent/wishes.js";
+import { UserError } from "../common/user-error.js";
+import { count } from "../common/words.js";
+import type { Reading } from "../items/item.js";
+import { buildReport } from "../reports/build-report.js";
+import type { Report } from "../reports/report.js";
+import type { Plan } from "../runs/run.js";
+import type { Outcome } from "../runs/runner.js";
+import { sizeToConfirm } from "../runs/size.js";
+import { assemble } from "./parts.js";
+import { ProgressBar } from "./progress.js";
+import { readPromptFile } from "./team-config.js";
+
+const conversation = "command line";
+
+/** Runs plans for a command, with a progress bar and the question before a large run. */
+export class TerminalSession {
+  readonly parts = assemble((message) => console.error(message));
+  private readonly bar = new ProgressBar();
+
+  async modelNames(): Promise<string[]> {
+    return this.parts.runner
+      .modelNames(({ label, fraction }) => this.bar.show(label, fraction))
+      .finally(() => this.bar.stop());
+  }
+
+  /** Flags win over the words around the items. */
+  async plan({ items, problems, request = "" }: Reading, flags: Wishes): Promise<Plan> {
+    const { resources } = this.parts;
+    const wishes = mergeWishes(readWishes(request, resources.library), flags);
+    if (wishes.prompt && /[/\\]|\.(?:md|txt)$/.test(wishes.prompt)) {
+      const prompt = readPromptFile(wishes.prompt);
+      resources.library.prompts[prompt.name] = prompt;
+      wishes.prompt = prompt.name;
+    }
+    const graded = gradedItems(items, wishes, resources);
+    // A slip in the flags is caught before a model of some gigabytes is fetched.
+    chooseSetup({ ...wishes, model: undefined, skillMap: undefined }, ["a", "b"], {
+      ...resources,
+      usual: { ...resources.usual, skillMap: undefined },
+    });
+    return { conversation, items: graded, problems, setup: chooseSetup(wishes, await this.modelNames(), resources) };
+  }
+
+  /** Throws a `UserError` when the plans are large and the user does not agree. */
+  async confirm(plans: Plan[], yes = false): Promise<void> {
+    if (yes) return;
+    const sizes = await Promise.all(plans.map((plan) => this.parts.runner.size(plan)));
+    const large = sizeToConfirm(sizes, this.parts.askAbove);
+    if (!large) return;
+    const size = `This needs ${large}.`;
+    if (!process.stdin.isTTY || process.stdin.readableEnded) {
+      throw new UserError("not_confirmed", `${size} Add --yes to go ahead, or lower --students.`);
+    }
+    const terminal = createInterface({ input: process.stdin, output: process.stderr });
+    const answer = await terminal
+      .question(`${size} Go ahead? [y/N] `)
+      .catch(() => "")
+      .finally(() => terminal.close());
+    if (!/^y(?:es)?$/i.test(answer.trim())) throw new UserError("not_confirmed", "Nothing was run.");
+  }
+
+  /** Ctrl-C stops the run, and what is finished is still reported. */
+  async run(plan: Plan, label = "Asking the model"): Promise<Outcome & { report: Report }> {
+    const { runner } = this.parts;
+    const interrupt = new AbortController();
+    const stop = (): void =>
+      interrupt.abort(new UserError("stopped", "Stopped. Run the same command to go on: the answers so far are kept."));
+    process.once("SIGINT", stop);
+    try {
+      const outcome = await runner.run(plan, {
+        signal: interrupt.signal,
+        onProgress: ({ done, total }) =>
+          this.bar.show(label, done / total, `· ${done.toLocaleString("en-US")} of ${count(total, "answer")}`),
+      });
+      const report = await buildReport(runner, outcome);
+      runner.store.runs.keepPredictions(outcome.run.id, report.items);
+      return { ...outcome, report };
+    } finally {
+      process.off("SIGINT", stop);
+      this.bar.stop();
+    }
+  }
+}

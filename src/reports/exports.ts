@@ -1,0 +1,20 @@
+import type { Item } from "../items/item.js";
+import type { DrawChart } from "./charts/draw.js";
+import type { Html } from "./html.js";
+import { reportPage } from "./report-page.js";
+import type { Report } from "./report.js";
+import { resultsCsv, resultsXlsx } from "./sheet.js";
+
+export interface ExportFile {
+  name: string;
+  bytes: Buffer;
+}
+
+/** The sheets and the page. `asRead` is the run's items, those with no result too. */
+export async function exportFiles(report: Report, asRead: Item[], draw: DrawChart, more?: Html): Promise<ExportFile[]> {
+  return [
+    { name: "results.xlsx", bytes: await resultsXlsx(report, asRead) },
+    { name: "results.csv", bytes: resultsCsv(report, asRead) },
+    { name: "report.html", bytes: await reportPage(report, draw, more) },
+  ];
+}

@@ -1,0 +1,76 @@
+import { clip, oneLine } from "../common/words.js";
+import type { ChartSpec } from "./charts/chart.js";
+import { batchCharts, itemCharts } from "./charts/charts.js";
+import type { DrawChart } from "./charts/draw.js";
+import { html, page, picture, table, type Html } from "./html.js";
+import { shownInterval, shownPercent } from "./percent.js";
+import type { Flag, ItemResult, Report } from "./report.js";
+import * as words from "./wording.js";
+
+const flagLines = (flags: Flag[]): Html[] => flags.map(({ message }) => html`<p class="flag">${message}</p>`);
+
+function levelTable({ byLevel, byOption }: ItemResult): Html {
+  const options = byOption.map(({ option, correct }) => `${option}${correct ? " ✓" : ""}`);
+  const rows = byLevel.map(({ level, answered, interval, byOption: shares }) => [
+    level,
+    answered,
+    ...options.map((_, index) => (shares[index] ? `${Math.round(shares[index].percent)}%` : "")),
+    interval && shownInterval(interval),
+  ]);
+  return table(["Level", "Answered", ...options, "Key's 95% interval"], rows);
+}
+
+function itemSection(result: ItemResult): Html {
+  const { id, position, item } = result;
+  const answers = words
+    .answerLines(result)
+    .map(({ text, isKey }) => (isKey ? html`<br /><b>${text}</b>` : html`<br />${text}`));
+  return html`<section id="item-${position}">
+    <h3>Item ${id}: ${words.headline(result)}</h3>
+    <p class="soft">${[words.itemDetails(result), words.raschLine(result)].filter(Boolean).join(" · ")}</p>
+    ${item.passage && html`<p class="item soft">${clip(item.passage, 2000)}</p>`}
+    <p class="item">${item.stem}${answers}</p>
+    ${flagLines(result.flags)} ${words.baselineLines(result).map((line) => html`<p>${line}</p>`)}
+    ${result.byLevel.length > 0 && levelTable(result)}
+  </section>`;
+}
+
+/** Flagged items first, then from hardest to easiest. */
+export function byAttention(items: ItemResult[]): ItemResult[] {
+  return items.toSorted(
+    (a, b) => Math.sign(b.flags.length) - Math.sign(a.flags.length) || a.percentCorrect - b.percentCorrect,
+  );
+}
+
+function overview(items: ItemResult[]): Html {
+  const rows = byAttention(items).map(({ id, position, item, flags, ...figure }) => [
+    html`<a href="#item-${position}">${id}</a>`,
+    shownPercent(figure),
+    figure.band,
+    [...new Set(flags.map(({ code }) => code.replaceAll("-", " ")))].join(", "),
+    clip(oneLine(item.stem), 70),
+  ]);
+  return table(["Item", "Correct", "Band", "Flags", "Stem"], rows);
+}
+
+export async function pictures(charts: ChartSpec[], draw: DrawChart): Promise<Html[]> {
+  return Promise.all(charts.map(async (chart) => picture(await draw(chart), chart.alt)));
+}
+
+/** One file that needs nothing else, and prints. `more` goes after the summary. */
+export async function reportPage(report: Report, draw: DrawChart, more?: Html): Promise<Buffer> {
+  const { run, items, problems, batch } = report;
+  const only = batch ? undefined : items[0];
+  const title = batch ? words.batchHeadline(report) : only ? words.headline(only) : "No item has a result";
+  const charts = await pictures(only ? itemCharts(only) : batchCharts(report), draw);
+  return page(
+    `ItemPilot run ${run.id}`,
+    html`<h1>${title}</h1>
+      <p>${only ? words.qualifier(only) : words.uncalibrated}</p>
+      ${[words.methodLine(run, items), ...run.caveats, ...(batch?.notes ?? [])].map((line) => html`<p class="soft">${line}</p>`)}
+      ${more}
+      ${problems.length > 0 && [html`<h2>Without a result</h2>`, flagLines(problems.map(({ where, message }) => ({ code: "", message: `${where}: ${message}` })))]}
+      ${batch && [html`<h2>The batch</h2>`, flagLines(batch.flags), charts, overview(items), html`<h2>Each item</h2>`]}
+      ${items.map(itemSection)} ${only && charts}`,
+  );
+}

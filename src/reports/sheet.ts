@@ -1,0 +1,114 @@
+import Papa from "papaparse";
+import writeExcelFile from "write-excel-file/node";
+import { optionLetter, type Item } from "../items/item.js";
+import type { ItemResult, Report } from "./report.js";
+import { methodLine, uncalibrated } from "./wording.js";
+
+type Cell = string | number | null | undefined;
+
+/** An item of the run, with its result or its problem; or a problem that never became an item. */
+interface Entry {
+  item?: Item;
+  result?: ItemResult;
+  problem?: string;
+}
+
+/** A row for every item, in the order given and with the team's own columns, then one for each other problem. */
+function rowsOf({ items: results, problems, run }: Report, asRead: Item[]): Cell[][] {
+  const entries: Entry[] = asRead.map((item) => ({ item }));
+  for (const result of results) entries[result.position] = { item: result.item, result };
+  for (const { position, where, message } of problems) {
+    if (position === undefined) entries.push({ problem: `${where}: ${message}` });
+    else entries[position] = { item: asRead[position], problem: message };
+  }
+  const letters = Array.from(
+    { length: asRead.reduce((most, { options }) => Math.max(most, options?.length ?? 0), 0) },
+    (_, index) => optionLetter(index),
+  );
+  const levels = results[0]?.byLevel.map(({ level }) => level) ?? [];
+  type Column = [string, (entry: Entry) => Cell];
+  const always: Column[] = [
+    ["id", ({ item }) => item?.id],
+    ["simulated percent correct", ({ result }) => result?.simulatedPercent],
+    ["band (provisional)", ({ result }) => result?.band],
+    ["flags", ({ result }) => result?.flags.map(({ message }) => message).join("\n")],
+    ["problem", ({ problem }) => problem],
+    ["stem", ({ item }) => item?.stem],
+    ...letters.map((letter, index): Column => [letter, ({ item }) => item?.options?.[index]]),
+    ["key", ({ item }) => item?.key],
+    ["grade", ({ item }) => item?.grade],
+  ];
+  const whenUsed: Column[] = [
+    ["assumed", ({ result }) => result?.assumed.join(", ")],
+    ["passage", ({ item }) => item?.passage],
+    ["subject", ({ item }) => item?.subject],
+    ["content area", ({ item }) => item?.contentArea],
+    ["observed percent", ({ item }) => item?.observedPercent],
+    ["observed band", ({ item }) => item?.observedBand],
+    ["observed difficulty", ({ item }) => item?.observedDifficulty],
+    ["sampling interval low", ({ result }) => result?.samplingInterval?.[0]],
+    ["sampling interval high", ({ result }) => result?.samplingInterval?.[1]],
+    ["simulated Rasch b", ({ result }) => result?.rasch?.b],
+    ["cluster in batch", ({ result }) => result?.rasch?.cluster],
+    ...levels.map((level, index): Column => [
+      `% correct: ${level}`,
+      ({ result }) => result?.byLevel[index]?.percentCorrect,
+    ]),
+    ...letters.map((letter, index): Column => [
+      `% chose ${letter}`,
+      ({ result, item }) => item?.options && result?.byOption[index]?.percent,
+    ]),
+    ["answered", ({ result }) => result?.answered],
+    ["unreadable", ({ result }) => result?.unreadable],
+    ["failed", ({ result }) => result?.failed],
+    ["model", ({ result }) => result && run.models.join(", ")],
+    ["run", ({ result }) => result && run.id],
+  ];
+  const ours = [...always, ...whenUsed.filter(([, cell]) => entries.some((entry) => (cell(entry) ?? "") !== ""))];
+  const theirs = [...new Set(asRead.flatMap(({ extra }) => Object.keys(extra ?? {})))].map((header): Column => [
+    ours.some(([own]) => own === header) ? `${header} (yours)` : header,
+    ({ item }) => item?.extra?.[header],
+  ]);
+  const all = [...ours, ...theirs];
+  return [all.map(([header]) => header), ...entries.map((entry) => all.map(([, cell]) => cell(entry)))];
+}
+
+/** A cell that a spreadsheet would run as a formula. A plain number with a sign is left as it is. */
+const formula = /^(?![-+]?\.?\d[\d.,]*%?$)[=+\-@\t\r]/;
+
+/** UTF-8 with a byte-order mark, without which Excel garbles it. */
+export function resultsCsv(report: Report, asRead: Item[]): Buffer {
+  return Buffer.from(`\ufeff${Papa.unparse(rowsOf(report, asRead), { escapeFormulae: formula })}\r\n`);
+}
+
+const longestCell = 32_767;
+
+export function resultsXlsx(report: Report, asRead: Item[]): Promise<Buffer> {
+  const [header = [], ...rows] = rowsOf(report, asRead);
+  const typed = (
+    value: Cell,
+  ): { type: NumberConstructor; value: number } | { type: StringConstructor; value: string } | null => {
+    if (typeof value === "number") return { type: Number, value };
+    return value ? { type: String, value: value.slice(0, longestCell) } : null;
+  };
+  const about = [
+    methodLine(report.run, report.items),
+    uncalibrated,
+    ...report.run.caveats,
+    ...(report.batch?.notes ?? []),
+  ];
+  return writeExcelFile([
+    {
+      sheet: "Results",
+      stickyRowsCount: 1,
+      columns: header.map((name) => ({
+        width: ["stem", "flags", "problem"].includes(String(name)) ? 50 : Math.max(12, String(name).length + 2),
+      })),
+      data: [
+        header.map((name) => ({ type: String, value: String(name), fontWeight: "bold" as const })),
+        ...rows.map((row) => row.map(typed)),
+      ],
+    },
+    { sheet: "About", columns: [{ width: 140 }], data: about.map((line) => [typed(line)]) },
+  ]).toBuffer();
+}

@@ -1,0 +1,137 @@
+import { clip, oneLine } from "../common/words.js";
+import type { Problem, Reading } from "../items/item.js";
+import { shownInterval, shownPercent } from "./percent.js";
+import type { ItemResult, LevelResult, Report } from "./report.js";
+import * as words from "./wording.js";
+
+/** Items and replies are outside text: a control character in one could rewrite the screen. */
+const printable = (lines: (string | false | undefined)[]): string =>
+  lines
+    .filter((line) => typeof line === "string")
+    .join("\n")
+    .replace(/(?![\n\t])\p{Cc}/gu, "")
+    .replace(/\n{3,}/g, "\n\n")
+    .trim();
+
+const indented = (text: string): string => text.replace(/^/gm, "  ");
+
+/** Pads each column to its widest cell. */
+export function columns(rows: string[][]): string[] {
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+  );
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join("  ")
+      .trimEnd(),
+  );
+}
+
+function itemLines(result: Pick<ItemResult, "item" | "assumed">): string[] {
+  const { passage, stem } = result.item;
+  return [
+    ...(passage ? [`Passage: ${clip(oneLine(passage), 300)}`] : []),
+    stem,
+    ...words.answerLines(result).map(({ text }) => text),
+  ].map(indented);
+}
+
+function levelRow({ level, percentCorrect, interval, byOption }: LevelResult): string[] {
+  if (percentCorrect === null || !interval) return [level, "no answer", "", "", ""];
+  const filled = Math.round(percentCorrect / 5);
+  const shares = byOption.map(({ option, percent }) => `${option}: ${Math.round(percent)}%`.padEnd(option.length + 6));
+  return [
+    level,
+    "█".repeat(filled) + "░".repeat(20 - filled),
+    `${Math.round(percentCorrect)}%`,
+    `(${shownInterval(interval)})`,
+    shares.join(" "),
+  ];
+}
+
+function cardLines(result: ItemResult): (string | false | undefined)[] {
+  return [
+    words.headline(result),
+    words.qualifier(result),
+    "",
+    `Item ${result.id} · ${words.itemDetails(result)}`,
+    ...itemLines(result),
+    "",
+    ...columns(result.byLevel.map(levelRow)).map(indented),
+    "",
+    result.byGroup.length > 0 && `${words.nameFinding(result, "groups")} ${words.aboutNames}`,
+    words.raschLine(result),
+    ...words.baselineLines(result),
+    ...result.flags.map(({ message }) => `⚠ ${message}`),
+    "",
+  ];
+}
+
+function batchLines(report: Report): (string | false | undefined)[] {
+  const { items, batch } = report;
+  const rows = items.map(({ id, item, assumed, samplingInterval, rasch, ...figure }) => [
+    clip(id, 24),
+    shownPercent(figure),
+    samplingInterval ? shownInterval(samplingInterval) : "",
+    figure.band,
+    rasch?.cluster ?? "",
+    `${item.grade ?? ""}${assumed.includes("grade") ? " (assumed)" : ""}`,
+    `${item.key ?? ""}${assumed.includes("key") ? " (assumed)" : ""}`,
+    clip(oneLine(item.stem), 44),
+  ]);
+  const header = ["Item", "Correct", "Sampling", "Band", "Batch difficulty", "Grade", "Key", "Stem"];
+  const used = header.map((_, column) => rows.some((row) => row[column]));
+  const levels =
+    batch?.byLevel.map(
+      ({ level, percentCorrect }) => `${level} ${percentCorrect === null ? "none" : `${Math.round(percentCorrect)}%`}`,
+    ) ?? [];
+  return [
+    words.batchHeadline(report),
+    words.uncalibrated,
+    "",
+    ...columns([header, ...rows].map((row) => row.filter((_, column) => used[column]))).map(indented),
+    "",
+    levels.length > 0 && `Mean by level: ${levels.join(", ")}`,
+    !!batch?.byName.length && `${words.nameFinding(batch, "names")} ${words.aboutNames}`,
+    ...(batch?.notes ?? []),
+    ...items.flatMap((result) => words.baselineLines(result).map((line) => `Item ${result.id}: ${line}`)),
+    ...items.flatMap(({ id, flags }) => flags.map(({ message }) => `⚠ Item ${id}: ${message}`)),
+    ...(batch?.flags ?? []).map(({ message }) => `⚠ ${message}`),
+    "",
+  ];
+}
+
+export function problemsText(problems: Problem[]): string {
+  return printable(problems.map(({ where, message }) => `✗ ${where}: ${message}`));
+}
+
+export function reportText(report: Report): string {
+  const { run, items, problems } = report;
+  const [only] = items;
+  return printable([
+    ...(report.batch ? batchLines(report) : only ? cardLines(only) : []),
+    problemsText(problems),
+    "",
+    ...(only ? [...run.caveats, words.methodLine(run, items)] : []),
+  ]);
+}
+
+export function readingText({ items, problems, request }: Reading): string {
+  return printable([
+    ...items.flatMap((item) => {
+      const observed = item.observedPercent === undefined ? item.observedBand : `${item.observedPercent}%`;
+      const details = [
+        `Item ${item.id}`,
+        item.grade ? `grade ${item.grade}` : "no grade",
+        item.key === undefined && "no key",
+        item.subject,
+        item.contentArea,
+        observed && `observed ${observed}`,
+      ];
+      return [details.filter(Boolean).join(" · "), ...itemLines({ item, assumed: [] }), ""];
+    }),
+    request && `Not part of any item: ${request}\n`,
+    problemsText(problems),
+  ]);
+}

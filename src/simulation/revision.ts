@@ -1,0 +1,37 @@
+import { oneLine } from "../common/words.js";
+import type { Item } from "../items/item.js";
+import { parseNumber } from "../items/number.js";
+import { readMessage } from "../items/read.js";
+import { ask, call, type Call, type Draw, type Reply } from "./calls.js";
+import { helperPrompts } from "./library.js";
+import { withoutThoughts } from "./replies/visible.js";
+
+export type Direction = "easier" | "harder";
+
+const mostDrafts = 3;
+
+export const wordsOf = ({ stem, options = [] }: Item): string => oneLine([stem, ...options].join(" "));
+
+/** A draft counts only if it reads as one whole item, with a key, in the old one's form and not in its words. */
+function draftIn(reply: Reply, old: Item): Item | undefined {
+  const { items, problems } = readMessage(withoutThoughts(reply.text));
+  const [draft, second] = items;
+  if (reply.truncated || !draft?.key || second || problems.length) return undefined;
+  const sameForm = draft.options ? !!old.options : !old.options && parseNumber(draft.key) !== undefined;
+  if (!sameForm || wordsOf(draft) === wordsOf(old)) return undefined;
+  // The old item's observed results are not the new one's.
+  const { id, grade, subject, contentArea, passage, extra } = old;
+  const { stem, options, key } = draft;
+  return { id, grade, subject, contentArea, extra, passage: draft.passage ?? passage, stem, options, key };
+}
+
+/** The first usable draft; or the calls for another try; or neither, when the tries are spent. */
+export function revisionOf(item: Item, direction: Direction, draws: Draw[]): { item?: Item; calls: Call[] } {
+  const drafts = draws.filter(({ role }) => role.kind === "revision");
+  const [usable] = drafts.flatMap(({ reply }) => (reply && draftIn(reply, item)) ?? []);
+  if (usable || drafts.length >= mostDrafts) return { item: usable, calls: [] };
+  const question = ask(helperPrompts.revise, item, { direction, answer: item.key });
+  return {
+    calls: Array.from({ length: drafts.length + 1 }, (_, ordinal) => call({ kind: "revision" }, 0, ordinal, question)),
+  };
+}
