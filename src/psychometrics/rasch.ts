@@ -8,7 +8,7 @@ import { itemCount, type ScoreMatrix } from "./scores.js";
 export interface RaschItem {
   /** Difficulty in logits, on a scale where mean ability is 0. */
   b: number;
-  /** Null when the fit did not converge, or the data do not determine it. */
+  /** Null when not asked for, when the fit did not converge, or when the data do not determine it. */
   se: number | null;
   infit: number;
   outfit: number;
@@ -26,8 +26,9 @@ export interface RaschFit {
  * The Rasch (1960) model, P(right) = 1 / (1 + exp(b − θ)), with θ normal, mean 0 and variance free, fitted by marginal
  * maximum likelihood (Bock & Aitkin 1981). A null score is left out of the likelihood, not counted wrong.
  * Nothing can be estimated, and all is null, unless some student answered two items that have an estimate.
+ * Standard errors take most of the time, which grows with the cube of the number of items: `withErrors` can spare it.
  */
-export function rasch(matrix: ScoreMatrix): RaschFit {
+export function rasch(matrix: ScoreMatrix, { withErrors = true } = {}): RaschFit {
   const width = itemCount(matrix);
   const items = new Array<RaschItem | null>(width).fill(null);
   const sample = sampleOf(matrix, width);
@@ -37,7 +38,7 @@ export function rasch(matrix: ScoreMatrix): RaschFit {
   }
   const { b, sigma, convergence } = estimate(sample);
   const posterior = posteriorOf(sample, { b, sigma });
-  const errors = convergence.converged ? standardErrors(posterior) : undefined;
+  const errors = withErrors && convergence.converged ? standardErrors(posterior) : undefined;
   meanSquares(posterior).forEach((fit, item) => {
     items[sample.items[item]?.column ?? 0] = { b: b[item] ?? 0, se: errors?.[item] ?? null, ...fit };
   });

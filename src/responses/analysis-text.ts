@@ -1,31 +1,36 @@
-import { clip, count } from "../common/words.js";
+import { clip, count, listOf } from "../common/words.js";
 import type { Analysis, ItemAnalysis } from "./analysis.js";
+import type { Flag } from "./flags.js";
 import { quoted, some } from "./names.js";
 import { OMITTED } from "./responses.js";
 
 const NONE = "–";
+const gravestFirst: Flag["code"][] = ["key-in-doubt", "too-hard", "too-easy", "dead-distractor"];
 
 /** The analysis for a terminal. Notes come before the tables, since they say what the tables are of. */
 export function analysisText(analysis: Analysis): string {
   const { items, notes } = analysis;
-  const flags = items.flatMap(({ id, flags }) => flags.map(({ code, message }) => `${id} [${code}] ${message}`));
+  const flags = items
+    .flatMap(({ id, flags }) => flags.map((flag) => ({ id, ...flag })))
+    .sort((a, b) => gravestFirst.indexOf(a.code) - gravestFirst.indexOf(b.code))
+    .map(({ id, code, message }) => `${id} [${code}] ${message}`);
   const sections = [
     summary(analysis),
     notes.map((note) => `Note: ${note}`),
     itemTable(analysis),
     optionTable(items),
-    flags.length > 0 ? flags : ["No item was flagged."],
+    flags,
   ];
   return sections
     .filter((lines) => lines.length > 0)
-    .map((lines) => `${lines.join("\n")}\n`)
-    .join("\n");
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
 }
 
 function summary({ students, items, alpha, abilityVariance, convergence, groups }: Analysis): string[] {
   const flagged = items.filter(({ flags }) => flags.length > 0).length;
   const lines = [
-    `${count(students, "student")} · ${count(items.length, "item")} · alpha ${fixed(alpha, 2)} · ${flagged} flagged`,
+    `${count(students, "student")} · ${count(items.length, "item")} · alpha ${fixed(alpha, 2)} · ${flagged} with review flags`,
   ];
   if (convergence.converged) {
     lines.push(
@@ -33,10 +38,14 @@ function summary({ students, items, alpha, abilityVariance, convergence, groups 
     );
   }
   if (groups) {
+    const inClass = (ets: string): string =>
+      listOf(items.filter(({ dif }) => dif?.class === ets).map(({ id }) => id)) || "none";
     const { column, focal, focalStudents, reference, referenceStudents } = groups;
     lines.push(
       `DIF by ${column}: ${quoted(focal)} (${focalStudents}) against ${some(reference.map(quoted))} (${referenceStudents}); ` +
         `a delta below 0 means harder for ${quoted(focal)}`,
+      `  Class C (large): ${inClass("C")}`,
+      `  Class B (moderate; about 1 item in 20 can get this by chance): ${inClass("B")}`,
     );
   }
   return lines;

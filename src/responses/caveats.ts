@@ -19,7 +19,7 @@ export function caveatsOf(figures: Figures): string[] {
     thin.length > 0 &&
       `Fewer than ${FEW_STUDENTS} students took ${which}: the figures are rough, and a fault may go unflagged.`,
     ...alphaCaveats(figures, itemsEach),
-    ...raschCaveats(figures),
+    ...raschCaveats(figures, itemsEach < items.length),
     ...difCaveats(figures, itemsEach < items.length),
   ].filter((caveat) => caveat !== false);
 }
@@ -28,7 +28,7 @@ function alphaCaveats({ alpha, items }: Figures, itemsEach: number): (string | f
   const gaps = itemsEach < items.length;
   if (alpha === null) {
     return [
-      `There is no alpha: ${gaps ? "too few students took the same items, or their totals" : "the totals"} do not vary.`,
+      `There is no alpha: it needs totals that vary${gaps ? ", and enough students who took each pair of items" : ""}.`,
     ];
   }
   return [
@@ -38,7 +38,7 @@ function alphaCaveats({ alpha, items }: Figures, itemsEach: number): (string | f
   ];
 }
 
-function raschCaveats({ convergence, items }: Figures): (string | false)[] {
+function raschCaveats({ convergence, items }: Figures, gaps: boolean): (string | false)[] {
   if (!convergence.converged) {
     return [
       convergence.iterations === 0
@@ -48,6 +48,7 @@ function raschCaveats({ convergence, items }: Figures): (string | false)[] {
   }
   const extreme = items.filter(({ rasch }) => !rasch).map(({ id }) => id);
   return [
+    gaps && "The Rasch fit takes students who were given different items to come from one population.",
     extreme.length > 0 && `No Rasch estimate, since all or none were right: ${some(extreme)}.`,
     items.some(({ rasch }) => rasch?.se === null) &&
       "There are no Rasch standard errors: the data do not pin the estimates down.",

@@ -1,12 +1,18 @@
 /** How R, SAS, SPSS and Excel write a missing value. */
 const missingMarks = new Set(["NA", "N/A", "#N/A", "NAN", "NULL", "#NULL!", "."]);
+/** Nearly every cell is one of these, or empty, and needs no work. */
+const plainCodes = "0123456789ABCDE";
+/** Excel's ways to keep a cell as text: '1 and ="1". */
+const asText = /^'|^="(.*)"$/;
 const spelledOut: Record<string, string> = { TRUE: "T", FALSE: "F" };
 
 /** One spelling for each response: " b " is B, "1.0" and "01" are 1, "True" is T. */
 export function codeOf(cell: string): string {
-  if (cell === "" || cell === "0" || cell === "1") return cell;
-  const text = cell.trim().toUpperCase().replace(/^'/, "").replace("−", "-");
-  return /^-?\d+(?:[.,]0{1,2}|\.0+)?$/.test(text) ? String(Number.parseInt(text, 10)) : (spelledOut[text] ?? text);
+  if (cell.length < 2 && plainCodes.includes(cell)) return cell;
+  const text = cell.normalize("NFKC").trim().toUpperCase().replace(asText, "$1").replace("−", "-");
+  // 1,000 may be a thousand, so it is left as written.
+  const isNumber = /^[-+]?\d+(?:\.\d+|,\d{1,2})?(?:E[-+]\d+)?$/.test(text);
+  return isNumber ? String(Number(text.replace(",", "."))) : (spelledOut[text] ?? text);
 }
 
 export function isMissingMark(code: string): boolean {

@@ -29,6 +29,16 @@ export function parseKey(text: string, columns: Column[]): string[] {
   return key;
 }
 
+/** A key goes by position, so it is worth saying when the columns have been sorted as text (q1, q10, q2) or moved. */
+export function keyOrderNotes(columns: Column[]): string[] {
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  const names = columns.map(({ name }) => name);
+  const early = names.findIndex((name, at) => compare(name, names[at + 1] ?? name) > 0);
+  if (early < 0 || !names.every((name) => /\d/.test(name))) return [];
+  const order = `${names[early] ?? ""} comes before ${names[early + 1] ?? ""}`;
+  return [`The key was applied in the columns' order, in which ${order}. Check that it was written in that order.`];
+}
+
 /**
  * The codes that are options: those joined to some key by an unbroken run of codes in use. So with keys from 1 to 5,
  * an 8 or a 9 is no option. Nor is a 0 that is never the key, which by custom means no answer.

@@ -1,10 +1,10 @@
-import type { Row } from "../items/tables/rows.js";
 import { codeOf, kindOf } from "./codes.js";
 import { itemColumns, type Column } from "./columns.js";
 import { checkGroupOptions, groupsOf } from "./groups.js";
-import { parseKey } from "./key.js";
+import { keyOrderNotes, parseKey } from "./key.js";
 import { quoted, some } from "./names.js";
 import { FileFault, type ReadOptions, type Responses } from "./responses.js";
+import type { Row } from "./rows.js";
 import { scoreCells } from "./score.js";
 import { presentStudents, withoutLabelledRows } from "./students.js";
 import { tableOf } from "./table.js";
@@ -34,6 +34,7 @@ export function readResponses(bytes: Uint8Array, options: ReadOptions = {}): Res
     throw new FileFault("file", "Fewer than two items have answers. Check --items and --not-given.");
 
   const notes = [...table.notes, ...found.notes, ...codeNotes, ...groupNotes];
+  if (options.key !== undefined) notes.push(...keyOrderNotes(found.columns));
   if (keyRow)
     notes.push(`The key in ${keyRow.where} was ${options.key === undefined ? "used" : "passed over for --key"}.`);
   if (unused.length > 0) notes.push(`Left out, with no answers: ${some(unused)}.`);

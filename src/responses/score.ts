@@ -1,12 +1,12 @@
 import { UserError } from "../common/user-error.js";
 import { count } from "../common/words.js";
-import type { Row } from "../items/tables/rows.js";
 import type { Score } from "../psychometrics/scores.js";
 import { codeOf, entriesOf, isMissingMark, isScore, kindOf } from "./codes.js";
 import type { Column } from "./columns.js";
 import { optionCodes } from "./key.js";
 import { quoted } from "./names.js";
 import { FileFault, OMITTED, type ReadOptions, type Responses } from "./responses.js";
+import type { Row } from "./rows.js";
 
 const DECLARE = "If it marks an item left out, add it to --omitted (scored wrong); if one not given, to --not-given.";
 
@@ -25,7 +25,12 @@ export function scoreCells(
 
   const valid = key ? optionCodes(key, new Set(uses.keys())) : new Set(["0", "1"]);
   const meanings = new Map(declared);
-  const notes: string[] = [];
+  const notes = [...new Set(key)]
+    .filter((right) => !uses.has(right))
+    .map(
+      (right) =>
+        `The key has ${quoted(right)}, which nobody chose on any item. Check that it labels options as the file does.`,
+    );
   for (const [code, times] of uses) {
     const found = `${quoted(code)}, in ${count(times, "cell")},`;
     if (valid.has(code)) {
@@ -93,7 +98,7 @@ function checkKeyFits(key: string[], uses: Map<string, number>): void {
 
 function unknownCode(code: string, key: string[] | undefined): string {
   return key
-    ? `${quoted(code)} is not an option: the key's are single ${kindOf(key[0] ?? "") ?? "letter"}s. ${DECLARE}`
+    ? `${quoted(code)} is not an option: the key's are single ${kindOf(key[0] ?? "") === "number" ? "digits" : "letters"}. ${DECLARE}`
     : `${quoted(code)} is neither 1 (right) nor 0 (wrong). If the cells are options chosen, give --key. ${DECLARE} ` +
         "Leave out an item with partial credit by --ignore.";
 }

@@ -1,15 +1,15 @@
 import { count } from "../common/words.js";
-import type { Row } from "../items/tables/rows.js";
 import { namesStudents, type Column } from "./columns.js";
 import { quoted, some } from "./names.js";
 import { FileFault } from "./responses.js";
+import type { Row } from "./rows.js";
 import type { Table } from "./table.js";
 
 const keyLabel = /^(?:(?:answer|scoring)[ _-]?)?key:?$|^(?:correct[ _-]?)?answers?:?$/i;
 const summaryLabel =
-  /^(?:(?:grand )?totals?|sum|mean|average|p[ _-]?values?|(?:percent|%) ?correct|max(?:imum)?(?: points| score)?|points possible):?$/i;
+  /^(?:(?:grand )?totals?|sum|mean|average|p[ _-]?values?|(?:percent|%) ?correct|max(?:imum)? (?:points|score)|points possible):?$/i;
 
-/** Scanners and spreadsheets put a key or totals among the students, labelled in one of the first cells. */
+/** Scanners and spreadsheets put a key or totals among the students, labelled in the row's first filled cell. */
 export function withoutLabelledRows(table: Table): { table: Table; keyRow?: Row } {
   const labelled = (label: RegExp): Row[] =>
     table.rows.filter(({ cells }) => label.test(cells.find((cell) => cell.trim() !== "")?.trim() ?? ""));
@@ -17,11 +17,18 @@ export function withoutLabelledRows(table: Table): { table: Table; keyRow?: Row 
   if (secondKey)
     throw new FileFault(secondKey.where, "This is a second key. Put each form of the test in its own file.");
   const summaries = new Set(labelled(summaryLabel));
+  const rows = table.rows.filter((row) => !summaries.has(row));
+  if (keyRow && keyRow !== rows[0] && keyRow !== rows.at(-1)) {
+    throw new FileFault(
+      keyRow.where,
+      "If this row is the key, move it under the header. If it is a student, relabel it.",
+    );
+  }
   const notes = [...table.notes];
   if (summaries.size > 0)
     notes.push(`Skipped as totals, not students: ${some([...summaries].map(({ where }) => where))}.`);
   return {
-    table: { ...table, rows: table.rows.filter((row) => row !== keyRow && !summaries.has(row)), notes },
+    table: { ...table, rows: rows.filter((row) => row !== keyRow), notes },
     keyRow,
   };
 }

@@ -1,12 +1,7 @@
-import { UserError } from "../common/user-error.js";
 import { count, oneLine } from "../common/words.js";
-import { decodeText } from "../items/decode.js";
-import { limits } from "../items/limits.js";
-import { delimitedRows } from "../items/tables/delimited.js";
-import type { Row } from "../items/tables/rows.js";
-import { codeOf, kindOf } from "./codes.js";
 import { quoted, some } from "./names.js";
 import { FileFault } from "./responses.js";
+import { rowsOf, type Row } from "./rows.js";
 
 /** A header and the rows under it, all equally wide. */
 export interface Table {
@@ -17,7 +12,6 @@ export interface Table {
 
 const LAYOUT = "It needs a header row that names the items, then a row for each student.";
 const HEADER_SEARCH_ROWS = 50;
-const SAMPLE_CHARACTERS = 200_000;
 
 export function tableOf(bytes: Uint8Array): Table {
   const all = rowsOf(bytes).filter((row) => filled(row).length > 0);
@@ -44,33 +38,6 @@ export function tableOf(bytes: Uint8Array): Table {
   };
 }
 
-function rowsOf(bytes: Uint8Array): Row[] {
-  try {
-    const text = decodeText(bytes);
-    return delimitedRows(text, separatorOf(text));
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    // The item readers' advice, to split the file or to save it as Word, does not suit a response matrix.
-    const size = `${count(limits.elements, "cell")} or ${count(limits.lines, "row")}`;
-    throw new FileFault(
-      "file",
-      error.code === "too_large"
-        ? `The file holds more than ${size}, which is the limit. Analyze a random sample of its students.`
-        : "This is not a text file. Save the responses as CSV.",
-    );
-  }
-}
-
-/** The one on most of the first lines. A comma loses a tie, since it may be a decimal mark. */
-function separatorOf(text: string): string {
-  const lines = text
-    .slice(0, SAMPLE_CHARACTERS)
-    .replace(/"[^"\n]*"/g, "")
-    .split("\n", HEADER_SEARCH_ROWS);
-  const linesWith = (separator: string): number => lines.filter((line) => line.includes(separator)).length;
-  return ["\t", ";", "|", ","].reduce((best, separator) => (linesWith(separator) > linesWith(best) ? separator : best));
-}
-
 function filled({ cells }: Row): string[] {
   return cells.filter((cell) => cell.trim() !== "");
 }
@@ -79,16 +46,14 @@ function isComment(row: Row): boolean {
   return /^#\s+\p{L}/u.test(row.cells[0] ?? "") && filled(row).length < 3;
 }
 
-/** A line of words, such as "Exported on 3 May", as against a student with one answer. */
+/** A line of words, such as "Exported on 3 May", or a Markdown fence, as against a student with one answer. */
 function isCaption(row: Row): boolean {
   const [only = "", ...others] = filled(row);
-  return others.length === 0 && /\p{L}.*\s/u.test(only.trim()) && !kindOf(codeOf(only));
+  return others.length === 0 && /\p{L}.*\s|^```/u.test(only.trim());
 }
 
 /** A short or long row cannot be mended, since nothing tells which of its cells have shifted. */
-function checkShape({ where, cells, faults }: Row, width: number): void {
-  const [fault] = faults?.values() ?? [];
-  if (fault) throw new FileFault(where, fault.message);
+function checkShape({ where, cells }: Row, width: number): void {
   const extra = cells.slice(width).find((cell) => cell.trim() !== "");
   if (extra !== undefined) {
     throw new FileFault(

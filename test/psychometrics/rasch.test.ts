@@ -66,6 +66,13 @@ test("items that all or none got right, and students with no answers, change not
   expect(rasch(padded).items).toEqual([null, ...rasch(matrix).items, null, null]);
 });
 
+test("leaving out the standard errors changes nothing else", () => {
+  const { matrix } = fixture("gaps");
+  expect(rasch(matrix, { withErrors: false }).items).toEqual(
+    rasch(matrix).items.map((item) => ({ ...item, se: null })),
+  );
+});
+
 test("swapping right and wrong mirrors the difficulties", () => {
   const { matrix, expected } = fixture("gaps");
   const { items } = rasch(matrix.map((row) => row.map((score) => (score === null ? null : score === 1 ? 0 : 1))));

@@ -19,8 +19,8 @@ async function run(text: string | undefined, ...flags: string[]): Promise<{ out:
   const file = join(folder, text === undefined ? "absent.csv" : "responses.csv");
   if (text !== undefined) writeFileSync(file, text);
   const written = { out: "", err: "" };
-  vi.spyOn(process.stdout, "write").mockImplementation((chunk) => Boolean((written.out += String(chunk))));
-  vi.spyOn(process.stderr, "write").mockImplementation((chunk) => Boolean((written.err += String(chunk))));
+  vi.spyOn(console, "log").mockImplementation((text: string) => void (written.out += text));
+  vi.spyOn(console, "error").mockImplementation((text: string) => void (written.err += text));
   const program = new Command().exitOverride();
   registerAnalyze(program);
   await program.parseAsync(["analyze", file, ...flags], { from: "user" });
@@ -68,7 +68,10 @@ test("a blank is not a wrong answer, and alpha comes with its caveat", async () 
     expected.p,
     1e-5,
   );
-  expect(notes).toEqual([expect.stringContaining("Alpha is for a test of all 20")]);
+  expect(notes).toEqual([
+    expect.stringContaining("Alpha is for a test of all 20"),
+    expect.stringContaining("one population"),
+  ]);
 });
 
 test.each([
@@ -85,6 +88,7 @@ test("the terminal shows the figures, DIF's direction and the options", async ()
   const { out } = await run(fixture("complete").text, "--group", "group", "--focal", "focal");
   expect(out).toContain("600 students · 15 items · alpha 0.79");
   expect(out).toContain('below 0 means harder for "focal"');
+  expect(out).toContain("Class C (large): q04\n");
   expect(out).toMatch(/^q04 +600 +29\.8 +26\.3–33\.6 +0\.38 +1\.10 +0\.11 +1\.02 +1\.02 +-2\.90 +0\.53 +C$/m);
   const options = await run("q1,q2\nA,B\nA,B\nB,A\nX,B", "--key", "AB", "--omitted", "X");
   expect(options.out).toMatch(/^q1 +\*50\.0 \(100\) +25\.0 +\(0\) +25\.0 \(100\)$/m);

@@ -25,9 +25,13 @@ describe("every one of these files holds the same scores", () => {
     ["plain", plain],
     ["semicolons and decimal commas", "q1;q2;q3/1,0;0,0;1,0/0,0;;1,0/1,0;1,0;0,0"],
     ["tabs and CRLF", plain.replaceAll(",", "\t").replaceAll("\n", "\r\n")],
+    ["Excel's hints", `sep=;/q1;q2;q3/="1";'0;1/0;;1/1;1;0`],
     ["UTF-16", Buffer.from(`\ufeff${plain}`, "utf16le")],
     ["a byte-order mark, quotes and spaces", '\ufeff"q1", q2 ,q3/"1", 0 ,1.0/0, ,1/1,1,0'],
     ["empty rows and columns", ",,,,/q1,q2,q3,,/1,0,1,,//0,,1,,/1,1,0,,/,,,,"],
+    ["NumPy's exponents and full-width digits", "q1,q2,q3/1.000e+00,0.000e+00,1/０,,１/1,1,0"],
+    ["a Markdown fence", `\`\`\`csv/${plain}\`\`\``, {}, "row 1 and row 6"],
+    ["a student called Max", "name,q1,q2,q3/Ann,1,0,1/Bo,0,,1/Max,1,1,0", {}, "Not read as items: name"],
     ["a title and a footer", `Spring field test//${plain}Exported on 3 May`, {}, "row 1 and row 7"],
     ["ids and names", "Student ID,who,q1,q2,q3/1,Ann,1,0,1/2,Bo,0,,1/3,Cy,1,1,0", {}, "Student ID and who"],
     ["R's row names and NA", '"",q1,q2,q3/1,1,0,1/2,0,NA,1/3,1,1,0', {}, '"NA", in 1 cell, was read as not given'],
@@ -70,6 +74,13 @@ test.each([
   expect(read(file, options).items.map(({ id }) => id)).toEqual(ids);
 });
 
+test.each([
+  ["q1,q10,q2/A,B,C/B,B,A", "ABC", "q10 comes before q2"],
+  ["q1,q2,q3/1,2,3/2,2,1", "012", '"0", which nobody chose'],
+])("a key that may not fit %j is pointed out", (file, key, note) => {
+  expect(read(file, { key }).notes).toEqual([expect.stringContaining(note)]);
+});
+
 test("a column of 0s and 1s with an odd name is read, and pointed out", () => {
   expect(read("q1,q2,q3,lunch/1,0,1,1/0,1,1,0").notes).toEqual([expect.stringMatching(/not numbered.*lunch/)]);
 });
@@ -91,6 +102,7 @@ test.each<[string, string | Buffer, ReadOptions, string, string]>([
   ["binary data", Buffer.from(Array.from({ length: 99 }, (_, i) => (i % 7) + 1)), {}, "file", "CSV"],
   ["no header", "1,0,1/0,1,1/1,1,0", {}, "row 1", "Add a header"],
   ["no header, with ids", "s1,B,A,C/s2,A,B,C/s3,A,B,B", { key: "ABC" }, "row 1", "Add a header"],
+  ["an unclosed quote", 'id,q1,q2/a,1,0/"b,0,1/c,1,1', {}, "row 3", "quotation mark"],
   ["a short row", "q1,q2,q3/1,0,1/0,1/1,1,0", {}, "row 3", "2 cells"],
   ["a long row", "q1,q2,q3/1,0,1/0,1,1,1/1,1,0", {}, "row 3", "beyond them"],
   ["a repeated name", "q1,q2,q1/1,0,1/0,1,1", {}, "row 1", 'called "q1"'],
@@ -103,6 +115,7 @@ test.each<[string, string | Buffer, ReadOptions, string, string]>([
   ["a digit among letters", "q1,q2/A,B/2,A/B,B", { key: "AB" }, "row 3, column q1", "not an option"],
   ["a row for each item", "item,s1,s2/q1,1,0/q2,0,1", {}, "row 1", "Turn the table"],
   ["a row for each answer", "student,item,score/a,q1,1/a,q2,0/b,q1,1", {}, "row 1", "a column for each item"],
+  ["a key among the students", "name,q1,q2/Ng,A,B/Key,A,A/Li,B,B", {}, "row 3", "If it is a student"],
   ["two keys", "id,q1,q2/key,A,B/a,A,B/key,B,A/b,A,A", {}, "row 4", "second key"],
 ])("%s is a fault in the file", (_, file, options, where, words) => {
   const fault = faultOf(file, options);

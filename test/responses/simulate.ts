@@ -14,7 +14,7 @@ export interface Design {
 
 /** An ordinary sound item: no distractor draws under 5%, and it is neither above 95% nor under 20% correct. */
 export function soundItem(random: () => number): Design {
-  return { a: 0.6 + 1.2 * random(), b: 3 * random() - 1, c: 0.2 * random() + 0.05, lures: [0.4, 0.3, 0.3], key: "A" };
+  return { a: 0.6 + 1.2 * random(), b: 2.2 * random() - 1, c: 0.2 * random() + 0.05, lures: [0.4, 0.3, 0.3], key: "A" };
 }
 
 export function sit(designs: Design[], students: number, random: () => number): Responses {

@@ -4,6 +4,7 @@ import type { Command } from "commander";
 import { messageOf, UserError } from "../../common/user-error.js";
 import { defaultThresholds, type Thresholds } from "../../responses/flags.js";
 import { FileFault, type ReadOptions } from "../../responses/responses.js";
+import { print } from "../output.js";
 
 type Options = ReadOptions & Thresholds & { json?: boolean };
 
@@ -42,15 +43,14 @@ async function run(file: string, options: Options): Promise<void> {
   ]);
   try {
     const analysis = analyze(readResponses(await bytesOf(file), options), options);
-    process.stdout.write(options.json ? json({ ...analysis, problems: [] }) : analysisText(analysis));
+    print(options.json, { ...analysis, problems: [] }, () => analysisText(analysis));
   } catch (error) {
     if (!(error instanceof FileFault)) throw error;
     const { where, message } = error;
     process.exitCode = 1;
-    process.stderr.write(`${where === "file" ? file : `${file}, ${where}`}: ${message}\n`);
-    if (options.json) {
-      process.stdout.write(json({ alpha: null, abilityVariance: null, items: [], problems: [{ where, message }] }));
-    }
+    const failure = { alpha: null, abilityVariance: null, items: [], problems: [{ where, message }] };
+    if (options.json) console.log(JSON.stringify(failure, null, 2));
+    console.error(`${where === "file" ? file : `${file}, ${where}`}: ${message}`);
   }
 }
 
@@ -60,10 +60,6 @@ async function bytesOf(file: string): Promise<Uint8Array> {
   } catch (error) {
     throw new FileFault("file", `The file could not be opened (${messageOf(error)}). Check its path.`);
   }
-}
-
-function json(document: object): string {
-  return `${JSON.stringify(document, null, 2)}\n`;
 }
 
 /** A repeated list option adds to the list, where by default it would replace it. */
