@@ -5,7 +5,7 @@ import { looksLikeGift, readGift } from "./exchange/gift.js";
 import { looksLikeJson, readJson } from "./exchange/json.js";
 import { readPackage, readXml } from "./exchange/xml.js";
 import { limits } from "./limits.js";
-import { htmlToText } from "./markup/html.js";
+import { pageToText } from "./markup/html.js";
 import { readDelimited } from "./tables/delimited.js";
 import { readText } from "./text/read-text.js";
 import type { Archive } from "./zip.js";
@@ -45,7 +45,7 @@ export async function readAnyFile(name: string, bytes: Uint8Array, budget?: { by
   if (/%PDF-\d/.test(start)) return { candidates: await (await import("./documents/pdf.js")).readPdf(bytes) };
 
   const text = decodeText(bytes);
-  if (looksLikeHtml.test(text.slice(0, 1000))) return readText(htmlToText(text));
+  if (looksLikeHtml.test(text.slice(0, 1000))) return readText(pageToText(text));
   if (looksLikeXml.test(text.slice(0, 1000))) return { candidates: readXml(text) };
   if (/\.jsonl?$/i.test(name) && /^\s*[[{]/.test(text)) return { candidates: readJson(text) };
   if (/\.gift$/i.test(name) && text.includes("{")) return { candidates: readGift(text) };

@@ -25,6 +25,10 @@ const questionWord = /(?:^|[.,] |\n)(?:what|which|how (?:many|much|long|far|old)
 const openSum = /= ?(?:_+|□|\?)?$|__/;
 const openResponse =
   /(?:^|[.?:] |\n)(?:explain|describe|discuss|justify|draw|sketch|prove|why|write (?:an? )?(?:short )?(?:essay|paragraph|story|letter|sentence))\b/i;
+const yesOrNo =
+  /(?:^|[.!] |\n)(?:is|are|was|were|does|do|did|can|could|will|would)\b(?! you (?:find|solve|work))[^.?]*\?$/i;
+const matching = /^match (?:each|the following|the \w+ (?:to|with) (?:its|their))\b/i;
+const laterPart = /^Part [B-D]\b/m;
 const quantity =
   /[\d¼-¾⅐-⅞π]|\b(?:how (?:many|much|long|far|old|tall|wide)|what (?:number|year|fraction|percent\w*)|sum|product|slope|value|probability|two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|dozen|hundred|thousand|half)\b/i;
 
@@ -72,8 +76,21 @@ export function wordingFault({ stem, options, keys = [], passage }: Candidate): 
         'This item refers to a passage that was not found. Put the text above it, after a line such as "Read the passage."',
     };
   }
+  if (matching.test(text)) return unscorableType("matching");
+  if (laterPart.test(text)) {
+    return {
+      field: "stem",
+      message:
+        "This is a later part of a question, and may need the parts before it. Write it as an item that stands alone.",
+    };
+  }
   if (options.length > 0 || keys.some(Boolean) || text.trim() === "") return undefined;
-  if (mentionsQuantity(text) && !openResponse.test(text) && !/\bof the following\b|\bof these\b/i.test(text))
+  if (
+    mentionsQuantity(text) &&
+    !openResponse.test(text) &&
+    !yesOrNo.test(text) &&
+    !/\bof the following\b|\bof these\b/i.test(text)
+  )
     return undefined;
   return {
     field: "options",

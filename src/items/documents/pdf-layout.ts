@@ -112,7 +112,7 @@ function textOf(pieces: Piece[], styled = true): string {
     if (previous?.text === piece.text && Math.abs(previous.left - piece.left) < 1) continue;
     const gap = previous ? (piece.left - previous.right) / (base ?? piece).size : 0;
     const offset = base && piece.size < 0.9 * base.size && gap < 0.3 ? (base.y - piece.y) / base.size : 0;
-    const shift = offset > 0.2 ? 1 : offset < -0.12 ? -1 : 0;
+    const shift = offset > 0.2 ? 1 : offset < -0.05 ? -1 : 0;
     const text =
       (gap > 1.2 ? "\t" : gap > 0.14 && shift === 0 ? " " : "") +
       piece.text.replace(/[\uf020-\uf0ff]/g, fromSymbolFont).replace(/[\p{Co}\0]/gu, "\ufffd");

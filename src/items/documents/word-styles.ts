@@ -61,7 +61,7 @@ export class WordStyles {
     this.counters.set(definition, counts);
 
     const pattern = valueOf(levelAt(depth), "lvltext") ?? "";
-    if (pattern.trim() === "") return "";
+    if (/^[\s\uf020]*$/.test(pattern)) return "";
     const text =
       valueOf(levelAt(depth), "numfmt") === "bullet"
         ? "•"

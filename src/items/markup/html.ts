@@ -1,5 +1,6 @@
 import { pictureMark } from "../candidate.js";
 import { optionLetter } from "../item.js";
+import { emphasis, switchStyle } from "../text/line.js";
 import { accent, finishMaths, fraction, root, subscript, superscript } from "./maths.js";
 import { childrenOf, descendants, type Element, type Node, parseHtml, textIn } from "./tree.js";
 
@@ -19,10 +20,18 @@ export function htmlToText(html: string): string {
   return markupToText(/[<&]/.test(html) ? parseHtml(html.replace(lessThan, "&lt;")) : html);
 }
 
+/** A web page, in which bold may mark a key. */
+export function pageToText(html: string): string {
+  const styled = html.replace(/<(\/?)(?:b|strong|mark)(?:\s[^<>]*)?>/gi, (_, closes: string) =>
+    switchStyle(closes ? 0 : emphasis.bold),
+  );
+  return htmlToText(styled);
+}
+
 /** The text of HTML and MathML elements, a line for each block. `special` may give the text of any element. */
 export function markupToText(node: Node | undefined, special?: (element: Element) => string | undefined): string {
   const render = (each: Node | undefined): string => {
-    if (typeof each !== "object") return each?.replace(/\s+/g, " ") ?? "";
+    if (typeof each !== "object") return each?.replace(/(?:\s|&nbsp;)+/g, " ") ?? "";
     return special?.(each) ?? renderElement(each, render);
   };
   return finishMaths(render(node))

@@ -1,7 +1,9 @@
+import { pictureMark } from "../candidate.js";
+import { parseGrade } from "../details.js";
 import { asksSomething } from "../wording.js";
 import type { Answer } from "./answer-key.js";
 import type { Block } from "./blocks.js";
-import type { Line } from "./line.js";
+import { type Line, lineOf } from "./line.js";
 import type { Detail } from "./metadata.js";
 import type { OptionList } from "./option-list.js";
 import { withoutPoints } from "./question-start.js";
@@ -51,6 +53,8 @@ class Assembler {
   private loose: Line[] = [];
   private details: Detail[] = [];
   private passage: Passage | undefined;
+  /** No blank line parts the loose text from the item above. */
+  private looseFollowsItem = false;
   private keyed = 0;
 
   add(block: Block, blocks: Block[], at: number): void {
@@ -98,6 +102,7 @@ class Assembler {
     ) {
       this.current = undefined;
     }
+    if (!this.hasLoose) this.looseFollowsItem = !this.open && previous?.line.text !== "";
     if (this.open) this.open.stem.push(line.text);
     else if (line.text !== "" || this.hasLoose) this.loose.push(line);
   }
@@ -110,18 +115,23 @@ class Assembler {
       open.stem.push(text);
       return;
     }
-    const lines = this.loose.splice(0);
-    const trailing =
-      this.current && lines[0]?.number === this.lastLine + 1 && !passageIntro(lines[0].text)
-        ? takeParagraph(lines)
-        : [];
-    if (trailing.some(({ text }) => text.includes("?"))) this.openLoose(trailing, false);
-    else if (trailing.length > 0) this.current?.details.push({ name: "Notes", value: textOf(trailing) });
+    const lines = open ? takeUnannouncedPassage(open) : this.loose.splice(0);
+    if (this.current && lines.length > 0 && this.looseFollowsItem) this.takeTrailing(this.current, lines, text);
     this.takeContext(lines);
     this.begin({ line: line.number, number, opened: true, stem: [text] });
   }
 
-  private lastLine = 0;
+  /** Takes off `lines` what belongs to the item above: a remark right under it, or a picture that may be its own. */
+  private takeTrailing(above: Question, lines: Line[], nextStem: string): void {
+    const [paragraph = []] = paragraphsOf(lines);
+    const text = textOf(paragraph);
+    if (paragraph.some((line) => passageIntro(line.text) ?? isTitle(line.text)) || speaksOfPassage(nextStem)) return;
+    if (text.includes(pictureMark)) above.stem.push(pictureMark);
+    if (text.length > shortestPassage || /\b(?:above|the (?:table|information|data))\b/i.test(nextStem)) return;
+    lines.splice(0, paragraph.length);
+    if (text.endsWith("?")) this.openLoose(paragraph, false);
+    else above.details.push({ name: "Notes", value: text });
+  }
 
   private addOptions(line: Line, list: OptionList): void {
     const waiting = this.current && !this.current.list && !this.hasLoose ? this.current : undefined;
@@ -133,7 +143,6 @@ class Assembler {
   }
 
   private addKey(line: Line, value: string): void {
-    this.lastLine = line.number;
     const { current } = this;
     const awaitsKey =
       current?.list &&
@@ -166,7 +175,7 @@ class Assembler {
     if (
       inStem &&
       !block.explains &&
-      detail.field !== "grade" &&
+      !(detail.field === "grade" && parseGrade(detail.value)) &&
       detail.field !== "id" &&
       next?.kind === "prose" &&
       next.line.text !== ""
@@ -224,6 +233,8 @@ class Assembler {
     const unused = lines.filter((line, at) => line.text && at !== introAt && !used.has(line)).map((line) => line.text);
     this.result.leftOver.push(textOf(unused.map((each) => ({ text: each }))));
     if (isPassage) this.passage = { text, range: intro?.range, remaining: questionsServed(introText) };
+    // A picture above the first question is a logo. Above a later one, it may be that question's figure.
+    else if (this.current && unused.includes(pictureMark)) this.passage = { text: pictureMark, remaining: 1 };
     else if (unused.some(isTitle) && !this.passage?.range) this.passage = undefined;
   }
 
@@ -287,9 +298,12 @@ function isOwnQuestion(text: string): boolean {
   return /(?:\?|= ?_*)$/.test(text) && /\d|how many/i.test(text);
 }
 
-function takeParagraph(lines: Line[]): Line[] {
-  const blank = lines.findIndex(({ text }) => text === "");
-  return lines.splice(0, blank < 0 ? lines.length : blank);
+/** A long text that follows a finished question, and asks nothing, is for the questions below. */
+function takeUnannouncedPassage({ stem, line }: Question): Line[] {
+  const end = stem.findIndex((text, at) => text.endsWith("?") && stem[at + 1] === "") + 1;
+  const rest = stem.slice(end).join("\n");
+  if (end === 0 || rest.length < shortestPassage || /\t| \| /.test(rest) || rest.trim().endsWith("?")) return [];
+  return stem.splice(end).map((text) => lineOf(text, line));
 }
 
 function paragraphsOf(lines: Line[]): Line[][] {
@@ -302,9 +316,7 @@ function paragraphsOf(lines: Line[]): Line[][] {
 }
 
 function joinParagraphs(paragraphs: Line[][]): Line[] {
-  return paragraphs.flatMap((paragraph, at) =>
-    at === 0 ? paragraph : [{ number: 0, indent: 0, text: "", styles: "" }, ...paragraph],
-  );
+  return paragraphs.flatMap((paragraph, at) => (at === 0 ? paragraph : [lineOf("", 0), ...paragraph]));
 }
 
 function textOf(lines: Pick<Line, "text">[]): string {

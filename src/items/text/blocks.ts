@@ -26,6 +26,8 @@ interface Found {
 interface Scan extends Setting {
   /** The current item has its options or its key. */
   answered: boolean;
+  /** A passage was announced, and no question has started since. */
+  inPassage: boolean;
   /** Items since the last answer key. */
   questions: number;
 }
@@ -34,11 +36,12 @@ const optionsHeading = /^(?:options|(?:answer )?choices|answer options|answers|s
 const equalsAnswer = /^=\s+(\S.{0,30})$/;
 const bareNumber = /^(\d{1,4})(?:$|\s+(?=[A-Z][a-z]+\b|A [a-z]))/;
 const longNumber = /^(\d{4,5})[.)](?=\s)/;
+const leadingNumber = /^[([]?\d{1,4}[.)\]]?(?:\s+|$)/;
 const stemMemory = 2000;
 
 export function blocksOf(lines: Line[]): Block[] {
   const blocks: Block[] = [];
-  const scan: Scan = { stem: "", numbered: false, lastNumber: 0, answered: false, questions: 0 };
+  const scan: Scan = { stem: "", numbered: false, lastNumber: 0, answered: false, inPassage: false, questions: 0 };
   for (let at = 0, line = lines[0]; line; line = lines[at]) {
     const found = (line.text === "" ? undefined : blocksAt(lines, at, line, scan)) ?? {
       blocks: [{ kind: "prose", line }],
@@ -55,6 +58,8 @@ export function blocksOf(lines: Line[]): Block[] {
 
 function advance(scan: Scan, block: Block): void {
   const { kind, line } = block;
+  scan.inPassage =
+    kind === "prose" || kind === "detail" ? scan.inPassage || passageIntro(line.text) !== undefined : false;
   if (kind === "start") {
     const lastNumber = block.id === undefined ? scan.lastNumber : Number.parseInt(block.id);
     Object.assign(scan, {
@@ -102,6 +107,7 @@ function blocksAt(lines: Line[], at: number, line: Line, scan: Scan): Found | un
   if (start) return one({ kind: "start", id: start.id, line: sliceLine(line, start.end) });
   const detail = detailOf(line.text);
   if (detail) return one({ kind: "detail", line, detail });
+  if (scan.inPassage && isPassageLine(lines, at)) return undefined;
   const label = labelOf(line.text);
   return label ? listBlocks(lines, at, line, label, scan) : unlabelledNumber(lines, at, line, scan);
 }
@@ -109,6 +115,25 @@ function blocksAt(lines: Line[], at: number, line: Line, scan: Scan): Found | un
 /** Numbered options that are single letters, such as the names of points, look like an answer key. */
 function opensNextQuestion(line: Line, scan: Scan): boolean {
   return scan.questions === 1 && !scan.answered && labelOf(line.text)?.alphabet === "number";
+}
+
+/** A passage may number its own lines or paragraphs. A question asks something, or has its options before the next number. */
+function isPassageLine(lines: Line[], at: number): boolean {
+  const [text = "", ...below] = lines.slice(at, at + 30).map((line) => line.text);
+  if (!leadingNumber.test(text)) return false;
+  const next = below.findIndex((each) => leadingNumber.test(each));
+  const own = next < 0 ? below : below.slice(0, next);
+  const asks =
+    [text, ...own].some((each) => each.endsWith("?")) ||
+    asksSomething(
+      text
+        .replace(leadingNumber, "")
+        .replace(/["“].*/, "")
+        .slice(0, 200),
+    );
+  return (
+    !asks && !own.some((each) => keyOf(each) ?? (labelOf(each)?.alphabet !== "number" && labelOf(each)?.ordinal === 2))
+  );
 }
 
 function keyAt(lines: Line[], at: number, line: Line, scan: Scan): Found | undefined {

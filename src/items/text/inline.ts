@@ -26,9 +26,9 @@ const endOfStem = /(?:[?.:!=_…]["”')]?|\?) ?$/;
 
 /** Gives each option, key and detail that shares a line with others a line of its own. */
 export function splitInline(lines: Line[]): Line[] {
-  const fielded = lines.flatMap((line) =>
-    line.text.length > limits.itemCharacters ? [line] : cutAt(line, inlineFieldStarts(line.text)),
-  );
+  const fielded = lines
+    .flatMap((line) => cutAt(line, questionStarts(line.text)))
+    .flatMap((line) => (line.text.length > limits.itemCharacters ? [line] : cutAt(line, inlineFieldStarts(line.text))));
   return fielded.flatMap((line, index) => {
     if (line.text.length > limits.itemCharacters) return [line];
     const next = fielded[index + 1]?.text === "" ? fielded[index + 2] : fielded[index + 1];
@@ -42,6 +42,18 @@ function cutAt(line: Line, starts: number[]): Line[] {
   // The commas of "A) 1, B) 2, C) 3" belong to no option.
   const listed = parts.slice(1, -1).every(({ text }) => /[,;|]$/.test(text)) && /[,;|]$/.test(parts.at(-2)?.text ?? "");
   return listed ? parts.map((part) => sliceLine(part, 0, part.text.replace(/[,;|]$/, "").length)) : parts;
+}
+
+/** Numbered questions that share a line. Each must ask something, or "… has 2. How many" would be cut. */
+function questionStarts(text: string): number[] {
+  const first = labelOf(text);
+  if (first?.alphabet !== "number") return [];
+  const starts: number[] = [];
+  for (const { 1: number, index } of text.matchAll(/(?<=\s)(\d{1,3})[.)] (?=\p{Lu})/gu)) {
+    const inTurn = Number(number) === first.ordinal + starts.length + 1;
+    if (inTurn && text.slice(starts.at(-1), index).includes("?") && text.includes("?", index)) starts.push(index);
+  }
+  return starts;
 }
 
 function optionStarts(text: string, previous: string, next: string): number[] {

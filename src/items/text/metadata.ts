@@ -48,7 +48,8 @@ const tooCommon = /^(?:p|p \+|no|nr|num|number|code|#|band|b value|facility)$/;
 export function keyOf(text: string): { value: string; spoken: boolean } | undefined {
   const plain = keyLine.exec(text)?.[1];
   const value = plain ?? spokenKey.exec(text)?.slice(1).find(Boolean);
-  if (value === undefined || legend.test(text)) return undefined;
+  if (value === undefined || legend.test(text) || (/^\S+(?: \S+)?\?$/.test(value) && value.length > 2))
+    return undefined;
   const bare = /^[([]/.test(text) ? value.replace(/[)\]]\.?$/, "") : value;
   return {
     value: /^(?:_{2,}|\.{3,}|…)/.test(bare) ? "" : bare.replace(/ ?[✓✔✅]\ufe0f?$/u, ""),

@@ -40,7 +40,12 @@ export function optionsOfEntries(entries: Entry[]): OptionList {
       .join(" ")
       .trim()
       .replace(remark, "");
-    const text = written.replace(trailingMark, "").replace(leadingMark, "").trim() || written;
+    const text =
+      written
+        .replace(trailingMark, "")
+        .replace(/(?<=\S)\s+(?:Correct|CORRECT)!?$/, "")
+        .replace(leadingMark, "")
+        .trim() || written;
     const styles = [
       emphasisOf(sliceLine(line, 0, label?.end ?? 0)),
       emphasisOf(body.text ? body : (wrapped[0] ?? body)),

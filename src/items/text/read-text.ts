@@ -26,6 +26,9 @@ interface TextSource {
 const letterKey = /^\(?[a-k]\b/i;
 const trueOrFalse = /^(?:true|false)\.?$/i;
 const listsData = /\b(?:of|for|in|from) (?:these|the following|this (?:list|set|data)|the \w+ below)\b/i;
+const bareTask =
+  /^(?:solve|simplify|evaluate|calculate|work out|factor(?:ise)?|expand)(?: for \w| the following)?[:.]?$/i;
+const holdsOptions = /\? ?\(?A[.)] .{1,300} \(?B[.)] .{1,1000}\?/i;
 const gradeHeading = /^grade (\d{1,2})$/im;
 const longestBareOption = 80;
 
@@ -41,7 +44,7 @@ export function readText(
     const words = stem.join("\n");
     if (list ?? (!chat && (opened || keys.length > 0))) return true;
     if (keys.some(Boolean))
-      return asksSomething(words) ? !/^(?:why|what if)\b/i.test(words) || !chat : /\d ?\D ?\d/.test(words);
+      return asksSomething(words) ? !/^(?:why|what if)\b/i.test(words) || !chat : /\d ?\D ?\d|(?:\S+ ){3}/.test(words);
     return (
       !chat ||
       (asked && asksSomething(words) && !assembly.questions.some((other) => other.list)) ||
@@ -137,11 +140,18 @@ function markedOf({ marked, emphasized }: OptionList, keys: string[]): number[] 
 
 function listFault({ stem, keys }: Question, { options, labels, marked, emphasized }: OptionList): Fault | undefined {
   const text = stem.join("\n");
+  if (holdsOptions.test(text)) {
+    return {
+      field: "stem",
+      message: "Two items seem to have run together. Start each on a new line, with its number.",
+    };
+  }
   const keyed = marked.length > 0 || emphasized.length > 0 || keys.some((key) => letterKey.test(key));
   if (keyed || /\bwhich\b/i.test(text)) return undefined;
   if (
     options.every((option) => option.length > 12 && asksSomething(option)) ||
-    /\b(?:solve|simplify|evaluate|calculate|work out|find|round)\b.*\b(?:each|these)\b/i.test(text)
+    /\b(?:solve|simplify|evaluate|calculate|work out|find|round)\b.*\b(?:each|these)\b/i.test(text) ||
+    bareTask.test(text.trim())
   ) {
     return {
       field: "options",

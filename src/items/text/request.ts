@@ -1,6 +1,6 @@
 import { asksSomething, mentionsQuantity } from "../wording.js";
 import { labelOf } from "./label.js";
-import { type Line, sliceLine } from "./line.js";
+import { type Line, lineOf, sliceLine } from "./line.js";
 import { keyOf } from "./metadata.js";
 
 const thing = "(?:items?|questions?|ones?|drafts?|problems?|mcqs?)";
@@ -26,6 +26,10 @@ const aboutTheItem = new RegExp(
     `^(?:(?:hi|hey|hello|ok|okay|so|also|now|and)\\b\\W+)?(?:(?:can|could|would|will) you )?(?:please |pls )?${verb}(?: at)?(?: ${these})?(?: out)?(?: for me| for us)?(?:,? (?:for |at |as )?${setting})*[?:.!]*$(?<!^(?:estimate|compare|check|grade|score|rate|test|run)[:.]?)`,
     `^(?:\\w+,? )?here(?:'s|’s| is| are) .{0,40}\\b(?:${thing}|another)\\b(?! (?:that|from a survey))`,
     `\\b(?:i|we)(?:'ve|’ve| have| just)* (?:wrote|written|drafted|revised|rewrote) .{0,30}\\b(?:this|these|${thing})\\b`,
+    `^(?:\\w+,? )?(?:(?:can|could|would|will) you|please|pls) (?:please |quickly )?${verb} ${these}(?: out)?(?: (?:for|with|on|at|using|as|against|and|before|please)\\b.*|[?.!:]*)$`,
+    `\\b(?:strateg(?:y|ies)|ensemble|classroom|simulat\\w+|difficulty|p-value|band|feedback|estimate|second opinion)\\b.{0,30}\\b(?:on|for|of) ${these}(?: for .{0,30})?[?.!:]*$(?<!\\bit[?.!:]*)`,
+    `^(?:this is |here is )?(?:an? |my |our |some |new |draft )*${grade}(?: [a-z]+){0,2} ${thing}[:.!]*$|^(?:an? |new |draft )*(?:[a-z]+ )?${thing} for (?:my |our )?${grade}[:.!]*$`,
+    `^for (?:my|our) ${grade}(?: \\w+){0,2}[:.!]*$`,
     `^(?:what|how) about ${these}(?: for .{0,30})?[?:]*$`,
     `^(?:(?:a |one )?(?:new|another|next|revised|draft|quick)(?: \\w+)? ${thing}|one more|another)(?: for .{0,40})?[:.!]+$`,
     `^(?:this is|these are|it(?:'s|’s| is)|they(?:'re|’re| are)) (?:meant |intended )?(?:for|aimed at) .{0,20}${grade}`,
@@ -44,12 +48,17 @@ const runOn = new RegExp(
 );
 const sentenceEnd = /[?!.:]+(?:\s+|$)|\s[-–—]\s|(?<=^(?:hi|hey|hello)),\s/gi;
 const tailStart = new RegExp(`(?<=[?!.,;–—-]\\s{1,2}|\\s{2})\\S|(?<=\\s)(?:${howHard}|\\(?(?:for )?${grade})`, "gi");
+const quotedItem = new RegExp(`^(${howHard} is):? ["“]([^"“”]+)["”](.{0,60})$`, "i");
 const longestRequest = 400;
 
 /** Takes the sentences that address the bot off both ends of a text. */
 export function peelRequest(all: Line[], chat: boolean): { lines: Line[]; before: string; after: string } {
   const isRequest = (text: string): boolean =>
     text.length < longestRequest && (aboutTheItem.test(text.trim()) || (chat && aside.test(text.trim())));
+  const [, opening, quoted, closing = ""] =
+    (chat && all.length === 1 ? quotedItem.exec(all[0]?.text ?? "") : null) ?? [];
+  if (opening && quoted) return { lines: [lineOf(quoted, 1)], before: `${opening} this ${closing}`.trim(), after: "" };
+
   const lines = [...all];
   const [before, after]: [string[], string[]] = [[], []];
 
@@ -135,6 +144,10 @@ export function isTestQuestion(text: string): boolean {
     return !/^(?:why|what if|what about|can you|could you|please|re-?run|run|change|make|try)\b|\boption [a-e]\b|\bsimulat/i.test(
       text,
     );
-  if (aboutResults.test(text)) return false;
+  if (
+    aboutResults.test(text) ||
+    (numbers < 2 && /^(?:is|are|was|does|do|did|can|could|should|would|will|so|only|really)\b/i.test(text))
+  )
+    return false;
   return numbers > 0 || !/\b(?:it|this|that|i|we|students|items|questions)\b/i.test(text);
 }

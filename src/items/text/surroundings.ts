@@ -44,7 +44,7 @@ export function isDirection(text: string): boolean {
 
 /** A short line that is no sentence, sum or row of data. */
 export function isHeading(text: string): boolean {
-  return text.length <= longestTitle && !/[.?!,;"”]$|[=<>\t\ufffc]| \| /.test(text) && !asksSomething(text);
+  return text.length <= longestTitle && !/[.?!,;"”]$|[=<>\t]| \| /.test(text) && !asksSomething(text);
 }
 
 /** A heading whose words show that it names a test or a part of one. */
