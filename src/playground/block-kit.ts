@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 
 export const MAX_INPUT_LENGTH = 3000;
+export const MAX_FILES = 10;
 const MAX_TABLE_LENGTH = 10_000;
 
 const string = (max: number) => z.string().min(1).max(max);
@@ -109,21 +110,38 @@ const textInput = typed("plain_text_input", {
   min_length: z.int().min(0).max(MAX_INPUT_LENGTH).optional(),
   max_length: z.int().min(1).max(MAX_INPUT_LENGTH).optional(),
 });
-const option = z.strictObject({ text: plainText(75), value: string(75), description: plainText(75).optional() });
+const option = <Text extends z.ZodType>(text: Text) =>
+  z.strictObject({ text, value: string(75), description: text.optional() });
+const menuOption = option(plainText(75));
+const listOption = option(anyText(75));
+const listOptions = z.array(listOption).min(1).max(10).superRefine(unique("value"));
+const notOffered = (key: string) => ({ path: [key], error: "must be among the options" });
+const offers = (options: object[], chosen?: object) => !chosen || options.some((one) => isDeepStrictEqual(one, chosen));
 const select = typed("static_select", {
   ...field,
-  options: z.array(option).min(1).max(100).superRefine(unique("value")),
-  initial_option: option.optional(),
-}).refine(
-  ({ options, initial_option }) => !initial_option || options.some((one) => isDeepStrictEqual(one, initial_option)),
-  { path: ["initial_option"], error: "must be one of the options" },
+  options: z.array(menuOption).min(1).max(100).superRefine(unique("value")),
+  initial_option: menuOption.optional(),
+}).refine(({ options, initial_option }) => offers(options, initial_option), notOffered("initial_option"));
+const list = { action_id: id, focus_on_load: flag, options: listOptions };
+const radioButtons = typed("radio_buttons", { ...list, initial_option: listOption.optional() }).refine(
+  ({ options, initial_option }) => offers(options, initial_option),
+  notOffered("initial_option"),
 );
+const checkboxes = typed("checkboxes", { ...list, initial_options: listOptions.optional() }).refine(
+  ({ options, initial_options = [] }) => initial_options.every((chosen) => offers(options, chosen)),
+  notOffered("initial_options"),
+);
+const fileInput = typed("file_input", {
+  action_id: id,
+  filetypes: z.array(z.string().min(1)).optional(),
+  max_files: z.int().min(1).max(MAX_FILES).optional(),
+});
 const input = typed("input", {
   block_id: id,
   label: plainText(2000),
   hint: plainText(2000).optional(),
   optional: flag,
-  element: z.discriminatedUnion("type", [textInput, select]),
+  element: z.discriminatedUnion("type", [textInput, select, radioButtons, checkboxes, fileInput]),
 });
 
 const modalBlock = z.discriminatedUnion("type", [
@@ -153,7 +171,11 @@ export const messageBlocks = z
   .array(z.discriminatedUnion("type", [...modalBlock.options, table]))
   .max(50)
   .superRefine(unique("block_id"))
-  .refine((blocks) => blocks.filter(({ type }) => type === "table").length <= 1, "must hold at most one table");
+  .refine((blocks) => blocks.filter(({ type }) => type === "table").length <= 1, "must hold at most one table")
+  .refine(
+    (blocks) => !blocks.some((block) => block.type === "input" && block.element.type === "file_input"),
+    "must not hold a file_input, which works only in modals",
+  );
 
 export const modal = typed("modal", {
   title: plainText(24),

@@ -2,7 +2,7 @@ import type { RichTextElement, RichTextLeaf } from "./block-kit.js";
 import { changedEvent, type EventType, messageEvent, subscription } from "./events.js";
 import { BOT_USER, DEFAULT_USER } from "./identity.js";
 import { lossyText } from "./lossy-text.js";
-import type { Message, MessageState, StoredFile, Workspace } from "./workspace.js";
+import type { DraftFile, Message, MessageState, Workspace } from "./workspace.js";
 
 export interface Draft {
   channel?: string;
@@ -21,13 +21,6 @@ export interface Draft {
   duplicate?: "mention-first" | "message-first";
   /** Makes it the message of another app. */
   botId?: string;
-}
-
-interface DraftFile {
-  name: string;
-  content: string | Uint8Array;
-  mode?: "snippet" | "external" | "tombstone";
-  stub?: boolean;
 }
 
 const DUPLICATES = {
@@ -52,7 +45,7 @@ export class Composer {
       botId,
       table,
       ...compose(text, richText, mention),
-      files: files.map((file) => this.attach(file, user)),
+      files: files.map((file) => workspace.addFile(file, user)),
     });
     const type = this.heardAs(message);
     if (!type) return message;
@@ -86,14 +79,6 @@ export class Composer {
   private heardAs({ channel, text }: MessageState): EventType | undefined {
     const type = subscription(this.workspace, channel);
     return type === "message" || mentionsBot(text) ? type : undefined;
-  }
-
-  private attach({ name, content, mode, stub }: DraftFile, user: string): StoredFile {
-    const id = this.workspace.newId("F");
-    const bytes = Buffer.from(content);
-    const file: StoredFile = { id, name, title: name, bytes, user, mode: mode ?? "hosted", stub, refusalsLeft: 0 };
-    this.workspace.files.set(id, file);
-    return file;
   }
 }
 

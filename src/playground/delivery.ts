@@ -86,14 +86,21 @@ export class Delivery {
     if (!(await this.overSocket(envelope))) await this.sendEvent(payload, retry + 1);
   }
 
-  /** Resolves to the body of the ack. Slack never retries an interaction. */
-  async sendInteraction(payload: object): Promise<unknown> {
+  sendInteraction(payload: object): Promise<unknown> {
+    return this.sendOnce("interactive", payload, { payload: JSON.stringify(payload) });
+  }
+
+  sendCommand(fields: Record<string, string>): Promise<unknown> {
+    return this.sendOnce("slash_commands", fields, fields);
+  }
+
+  /** Resolves to the body of the ack. Slack never retries an interaction or a command. */
+  private async sendOnce(type: string, payload: object, form: Record<string, string>): Promise<unknown> {
     if (this.requestUrl) {
-      const form = new URLSearchParams({ payload: JSON.stringify(payload) }).toString();
-      const body = await signedPost(this.requestUrl, form, { "content-type": "application/x-www-form-urlencoded" });
-      return JSON.parse(body || "{}");
+      const headers = { "content-type": "application/x-www-form-urlencoded" };
+      return signedPost(this.requestUrl, new URLSearchParams(form).toString(), headers);
     }
-    const ack = await this.overSocket({ type: "interactive", payload, accepts_response_payload: true });
+    const ack = await this.overSocket({ type, payload, accepts_response_payload: true });
     if (!ack) throw new Error("No connected bot acknowledged the interaction. Await connected() first.");
     return ack;
   }
@@ -114,7 +121,7 @@ function isOpen(socket: WebSocket): boolean {
 }
 
 /** https://docs.slack.dev/authentication/verifying-requests-from-slack */
-async function signedPost(url: string, body: string, headers: Record<string, string>): Promise<string> {
+async function signedPost(url: string, body: string, headers: Record<string, string>): Promise<unknown> {
   const timestamp = String(Math.floor(Date.now() / 1000));
   const signature = createHmac("sha256", SIGNING_SECRET).update(`v0:${timestamp}:${body}`).digest("hex");
   const response = await fetch(url, {
@@ -125,5 +132,6 @@ async function signedPost(url: string, body: string, headers: Record<string, str
   });
   const answer = await response.text();
   if (!response.ok) throw new Error(`The bot at ${url} answered with status ${response.status}.`);
-  return answer;
+  if (!answer) return {};
+  return response.headers.get("content-type")?.startsWith("application/json") ? JSON.parse(answer) : { text: answer };
 }

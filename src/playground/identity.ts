@@ -4,6 +4,7 @@ export const APP = "A0ITEMPILOT";
 export const BOT = "B0ITEMPILOT";
 export const BOT_USER = "U0ITEMPILOT";
 export const DEFAULT_USER = "U0AUTHOR";
+export const COMMAND = "/itempilot";
 
 export const BOT_TOKEN = "xoxb-stand-in";
 export const APP_TOKEN = "xapp-stand-in";
@@ -22,3 +23,9 @@ export const DEFAULT_SCOPES: readonly string[] = [
   "mpim:history",
   "users:read",
 ];
+
+/** Everyone is named after their id: U0AUTHOR is "author", and in full "Author". */
+export function namesOf(user: string): { name: string; real_name: string } {
+  const name = user.replace(/^U0?/, "").toLowerCase();
+  return { name, real_name: user === BOT_USER ? "ItemPilot" : name.charAt(0).toUpperCase() + name.slice(1) };
+}

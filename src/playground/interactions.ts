@@ -1,8 +1,9 @@
-// A person's clicks and submissions: https://docs.slack.dev/reference/interaction-payloads
+// A person's clicks, shortcuts and submissions: https://docs.slack.dev/reference/interaction-payloads
 import { z } from "zod";
 import { type Block, modal } from "./block-kit.js";
-import { APP, DEFAULT_USER, TEAM } from "./identity.js";
-import { fillIn, showModal, wireView } from "./modals.js";
+import { APP, DEFAULT_USER, namesOf, TEAM } from "./identity.js";
+import { fillIn, type InputValue } from "./inputs.js";
+import { showModal, wireView } from "./modals.js";
 import { wireMessage } from "./wire.js";
 import type { MessageState, View, Workspace } from "./workspace.js";
 
@@ -33,8 +34,6 @@ export async function click(
     const offered = buttons.map(({ action_id }) => action_id).join(", ") || "none";
     throw new Error(`The message has no such button as "${actionId}". It has: ${offered}.`);
   }
-  const responseId = workspace.newId("R");
-  workspace.responseUrls.set(responseId, { user, issuedAt: workspace.now, uses: 0, source: message });
   await interact(workspace, user, {
     type: "block_actions",
     container: { type: "message", channel_id: channel, message_ts: ts, thread_ts: threadTs, is_ephemeral: !!visibleTo },
@@ -42,20 +41,40 @@ export async function click(
     // Slack keeps no copy of an ephemeral message to send back.
     ...(!visibleTo && { message: wireMessage(workspace, message) }),
     state: { values: {} },
-    response_url: `${workspace.origin}/respond/${responseId}`,
+    response_url: workspace.newResponseUrl({ user, channel, source: message }),
     actions: [{ ...button, action_ts: workspace.newTs() }],
+  });
+}
+
+export async function shortcut(
+  workspace: Workspace,
+  message: MessageState,
+  callbackId: string,
+  user: string,
+): Promise<void> {
+  const { channel, ts, visibleTo } = message;
+  if (visibleTo) throw new Error("An ephemeral message has no shortcuts.");
+  if (!workspace.scopes.includes("commands")) throw new Error("Without the scope commands, the app has no shortcuts.");
+  await interact(workspace, user, {
+    type: "message_action",
+    callback_id: callbackId,
+    channel: { id: channel },
+    message: wireMessage(workspace, message),
+    message_ts: ts,
+    response_url: workspace.newResponseUrl({ user, channel }),
+    action_ts: workspace.newTs(),
   });
 }
 
 export async function submit(
   workspace: Workspace,
   { id, user }: View,
-  typed: Record<string, string>,
+  typed: Record<string, InputValue>,
 ): Promise<SubmissionAck> {
   const view = workspace.views.get(user);
   if (view?.id !== id) throw new Error("That modal is no longer open.");
   if (!view.submit) throw new Error("The modal has no submit button.");
-  const payload = { type: "view_submission", view: wireView(view, fillIn(view, typed)), response_urls: [] };
+  const payload = { type: "view_submission", view: wireView(view, fillIn(workspace, view, typed)), response_urls: [] };
   const ack = ackSchema.parse(await interact(workspace, user, payload));
 
   if (ack.response_action === "errors") {
@@ -79,14 +98,12 @@ function buttonsOf(blocks: Block[]): { block_id: string; action_id?: string; val
 }
 
 function interact(workspace: Workspace, user: string, fields: object): Promise<unknown> {
-  const triggerId = workspace.newId("trigger-");
-  workspace.triggers.set(triggerId, { user, issuedAt: workspace.now, used: false });
   return workspace.delivery.sendInteraction({
     api_app_id: APP,
     team: { id: TEAM, domain: "playground" },
-    user: { id: user, team_id: TEAM },
+    user: { id: user, name: namesOf(user).name, team_id: TEAM },
     is_enterprise_install: false,
-    trigger_id: triggerId,
+    trigger_id: workspace.newTrigger(user),
     ...fields,
   });
 }

@@ -59,6 +59,6 @@ function leafText(leaf: RichTextLeaf): string {
   }
 }
 
-function escape(text: string): string {
+export function escape(text: string): string {
   return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 }

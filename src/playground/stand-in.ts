@@ -1,13 +1,22 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
+import { RateLimits } from "./api/rate-limits.js";
 import { type Call, type Fault, WebApi } from "./api/web-api.js";
 import type { Falsy } from "./changes.js";
+import { command } from "./command.js";
 import { Composer, type Draft } from "./composer.js";
 import { APP_TOKEN, BOT, BOT_TOKEN, BOT_USER, DEFAULT_SCOPES, DEFAULT_USER, SIGNING_SECRET } from "./identity.js";
-import { click, type ClickOptions, type SubmissionAck, submit } from "./interactions.js";
+import type { InputValue } from "./inputs.js";
+import { click, type ClickOptions, shortcut, type SubmissionAck, submit } from "./interactions.js";
 import { routes } from "./routes.js";
 import { type Message, type MessageState, type StoredFile, type View, Workspace } from "./workspace.js";
+
+interface Options {
+  scopes?: readonly string[];
+  /** Answers calls above Slack's rate limits with 429. */
+  rateLimits?: boolean;
+}
 
 /**
  * A Slack workspace on loopback, for real Bolt to talk to. It follows Slack's documentation and public bug reports,
@@ -27,19 +36,20 @@ export class SlackStandIn {
   private readonly api: WebApi;
   private readonly composer: Composer;
 
-  static async start({ scopes = DEFAULT_SCOPES }: { scopes?: readonly string[] } = {}): Promise<SlackStandIn> {
+  static async start({ scopes = DEFAULT_SCOPES, rateLimits = false }: Options = {}): Promise<SlackStandIn> {
     // Idle connections stay open, so that a busy client never writes to one that the server is closing.
     const server = createServer({ keepAliveTimeout: 0 }).listen(0, "127.0.0.1");
     await once(server, "listening");
     const { port } = server.address() as AddressInfo;
-    return new SlackStandIn(server, new Workspace(`http://127.0.0.1:${port}`, scopes));
+    return new SlackStandIn(server, new Workspace(`http://127.0.0.1:${port}`, scopes), rateLimits);
   }
 
   private constructor(
     private readonly server: Server,
     private readonly workspace: Workspace,
+    rateLimits: boolean,
   ) {
-    this.api = new WebApi(workspace);
+    this.api = new WebApi(workspace, rateLimits ? new RateLimits() : undefined);
     this.composer = new Composer(workspace);
     this.channel = this.addChannel();
     this.calls = this.api.calls;
@@ -108,12 +118,25 @@ export class SlackStandIn {
     return click(this.workspace, message, actionId, options);
   }
 
+  /** Runs the slash command with `text` after it. Resolves once acknowledged, and the ack's body, if any, is shown. */
+  command(
+    text: string,
+    { channel = this.channel, user = this.user }: { channel?: string; user?: string } = {},
+  ): Promise<void> {
+    return command(this.workspace, text, channel, user);
+  }
+
+  /** Picks a shortcut from the message's menu. Resolves once acknowledged. */
+  shortcut(message: MessageState, callbackId: string, { user = this.user }: { user?: string } = {}): Promise<void> {
+    return shortcut(this.workspace, message, callbackId, user);
+  }
+
   openView(user = this.user): View | undefined {
     return this.workspace.views.get(user);
   }
 
-  /** Takes values by block id; a menu takes its option's value. Rejects if Slack would not let the user submit. */
-  submit(view: View, values: Record<string, string> = {}): Promise<SubmissionAck> {
+  /** Takes values by block id. Rejects if Slack would not let the user submit. */
+  submit(view: View, values: Record<string, InputValue> = {}): Promise<SubmissionAck> {
     return submit(this.workspace, view, values);
   }
 
@@ -151,7 +174,7 @@ export class SlackStandIn {
     this.workspace.uploadRace = race;
   }
 
-  /** Ages trigger ids and response URLs, which real time does not. */
+  /** Ages trigger ids and response URLs, which real time does not, and lets rate limits recover. */
   advanceClock(ms: number): void {
     this.workspace.now += ms;
   }

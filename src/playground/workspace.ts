@@ -27,6 +27,13 @@ export interface StoredFile {
   refusalsLeft: number;
 }
 
+export interface DraftFile {
+  name: string;
+  content: string | Uint8Array;
+  mode?: "snippet" | "external" | "tombstone";
+  stub?: boolean;
+}
+
 export interface MessageState {
   channel: string;
   ts: string;
@@ -52,8 +59,17 @@ export interface View extends Modal {
   id: string;
   hash: string;
   user: string;
-  /** By block id; for a menu, the option's value. */
-  initialValues: Record<string, string | undefined>;
+  /** By block id; for a choice, the values of the options. */
+  initialValues: Record<string, string | string[] | undefined>;
+}
+
+/** What a response URL allows. Only that of a click has a `source`, the message that it may replace. */
+interface Grant {
+  user: string;
+  channel: string;
+  source?: MessageState;
+  issuedAt: number;
+  uses: number;
 }
 
 /** All that the stand-in remembers. */
@@ -69,7 +85,7 @@ export class Workspace {
   /** The open modal of each user. */
   readonly views = new Map<string, View>();
   readonly triggers = new Map<string, { user: string; issuedAt: number; used: boolean }>();
-  readonly responseUrls = new Map<string, { user: string; issuedAt: number; uses: number; source: MessageState }>();
+  readonly responseUrls = new Map<string, Grant>();
   uploadRace = { refusals: 1 };
   /** Milliseconds on the clock that expires triggers and response URLs. It moves only when told to. */
   now = 0;
@@ -134,6 +150,26 @@ export class Workspace {
     (state.visibleTo ? this.ephemerals : this.messages).push(message);
     this.changes.notify();
     return message;
+  }
+
+  addFile({ name, content, mode, stub }: DraftFile, user: string): StoredFile {
+    const id = this.newId("F");
+    const bytes = Buffer.from(content);
+    const file: StoredFile = { id, name, title: name, bytes, user, mode: mode ?? "hosted", stub, refusalsLeft: 0 };
+    this.files.set(id, file);
+    return file;
+  }
+
+  newTrigger(user: string): string {
+    const id = this.newId("trigger-");
+    this.triggers.set(id, { user, issuedAt: this.now, used: false });
+    return id;
+  }
+
+  newResponseUrl(grant: Omit<Grant, "issuedAt" | "uses">): string {
+    const id = this.newId("R");
+    this.responseUrls.set(id, { ...grant, issuedAt: this.now, uses: 0 });
+    return `${this.origin}/respond/${id}`;
   }
 
   /** Returns the state that was replaced. */

@@ -10,6 +10,7 @@ const cell = (text: string) => ({ type: "raw_text", text });
 const table = (rows: object[][]) => ({ type: "table", rows });
 const input = (element: object) => ({ type: "input", label: plain("Grade"), element });
 const option = (text: string, value = "4") => ({ text: plain(text), value });
+const options = (length: number) => Array.from({ length }, (_, index) => option("Grade", String(index)));
 const select = (fields: object) => input({ type: "static_select", options: [option("Four")], ...fields });
 const image_url = "https://example.com/chart.png";
 
@@ -40,6 +41,8 @@ test.each<[string, number, (n: number) => object[]]>([
   ["/0/element/options/0/text/text", 75, (n) => [select({ options: [option(x(n))] })]],
   ["/0/element/initial_value", 3000, (n) => [input({ type: "plain_text_input", initial_value: x(n) })]],
   ["/0/element/max_length", 3000, (n) => [input({ type: "plain_text_input", max_length: n })]],
+  ["/0/element/options", 10, (n) => [input({ type: "checkboxes", options: options(n) })]],
+  ["/0/element/options", 10, (n) => [input({ type: "radio_buttons", options: options(n) })]],
   ["/0/rows", 100, (n) => [table(times(n, [cell("a")]))]],
   ["/0/rows/0", 20, (n) => [table([times(n, cell("a"))])]],
   ["/0/rows", 10_000, (n) => [table([[cell(x(n - 1)), { type: "rich_text", elements: [words("a")] }]])]],
@@ -63,6 +66,12 @@ test.each<[string, string, object[]]>([
   ["a file with both id and url", "/0/slack_file", [image({ slack_file: { id: "F12345678", url: image_url } })]],
   ["a malformed file id", "/0/slack_file/id", [image({ slack_file: { id: "F1" } })]],
   ["an unknown file", "/0/slack_file", [image({ slack_file: { id: "F12345678" } })]],
+  ["a file input outside a modal", "", [input({ type: "file_input" })]],
+  [
+    "a ticked box that is not offered",
+    "/0/element/initial_options",
+    [input({ type: "checkboxes", options: options(2), initial_options: [option("4th")] })],
+  ],
   ["an initial option not on the menu", "/0/element/initial_option", [select({ initial_option: option("4th") })]],
 ])("%s is refused", async (_, path, blocks) => {
   expect(await post(blocks)).toMatchObject(refusalAt(path));

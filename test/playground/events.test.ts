@@ -19,7 +19,7 @@ function listen(app: App): () => Promise<Heard> {
 }
 
 async function start(receiver: Receiver, scopes?: string[]) {
-  const { slack, client } = await startSlack(scopes);
+  const { slack, client } = await startSlack({ scopes });
   return { slack, client, hear: listen(await startBolt(slack, receiver)) };
 }
 

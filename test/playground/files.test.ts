@@ -7,7 +7,7 @@ const png = Buffer.from("89504e470d0a1a0a00ff", "hex");
 
 /** Shares a file as a user would, and reads it back as the bot would find it in a message. */
 async function share(file: Partial<NonNullable<Draft["files"]>[number]>, scopes?: string[]) {
-  const { slack, client } = await startSlack(scopes);
+  const { slack, client } = await startSlack({ scopes });
   const { channel, ts } = await slack.say({ mention: false, files: [{ name: "ä #1.png", content: png, ...file }] });
   const { messages } = await client.conversations.replies({ channel, ts });
   const headers = { authorization: `Bearer ${slack.env.SLACK_BOT_TOKEN}` };

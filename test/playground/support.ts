@@ -17,8 +17,10 @@ const logger: Logger = {
   getLevel: () => LogLevel.ERROR,
 };
 
-export async function startSlack(scopes?: string[]): Promise<{ slack: SlackStandIn; client: WebClient }> {
-  const slack = await SlackStandIn.start({ scopes });
+export async function startSlack(
+  options?: Parameters<typeof SlackStandIn.start>[0],
+): Promise<{ slack: SlackStandIn; client: WebClient }> {
+  const slack = await SlackStandIn.start(options);
   onTestFinished(() => slack.stop());
   return { slack, client: clientFor(slack, slack.env.SLACK_BOT_TOKEN) };
 }

@@ -66,7 +66,7 @@ test.each<[string, string, (slack: SlackStandIn, client: WebClient) => Promise<u
 });
 
 test("a missing scope is named, and depends on the kind of channel", async () => {
-  const { slack, client } = await startSlack(["channels:history"]);
+  const { slack, client } = await startSlack({ scopes: ["channels:history"] });
   const channel = slack.addChannel({ private: true });
   expect(await answerTo(client.conversations.replies({ channel, ts: "1.0" }))).toMatchObject({
     error: "missing_scope",
@@ -89,7 +89,11 @@ test("an update with text alone removes the blocks, keeps the metadata and recor
   const updated = slack.until(() => slack.thread(channel, thread_ts).find((message) => message.text === "done"));
   await client.chat.update({ channel, ts, text: "done" });
   expect(await updated).toMatchObject({ ts, blocks: [], metadata, versions: [{ text, blocks }] });
-  expect(slack.calls[0]).toEqual({ method: "chat.postMessage", args: { channel, thread_ts, text, blocks, metadata } });
+  expect(slack.calls[0]).toEqual({
+    method: "chat.postMessage",
+    args: { channel, thread_ts, text, blocks, metadata },
+    at: expect.any(Number),
+  });
 });
 
 test("a post is cut at 40,000 characters, but an update fails above 4,000", async () => {
@@ -114,6 +118,32 @@ test("conversations.replies pages, filters by age, and gives metadata's payload 
   expect(rest.messages?.map((message) => message.metadata)).toEqual([{ event_type: "run" }]);
   const recent = await replies({ oldest: first.ts, include_all_metadata: true });
   expect(recent.messages).toMatchObject([{ text: "parent" }, { text: "second", metadata }]);
+});
+
+test("conversations.history gives a channel's top-level messages, newest first", async () => {
+  const { slack, client } = await startSlack();
+  const { channel, ts } = await slack.say({ text: "first", mention: false });
+  await slack.say({ text: "reply", mention: false, threadTs: ts });
+  await slack.say({ text: "elsewhere", mention: false, channel: slack.addChannel() });
+  await client.chat.postMessage({ channel, text: "second", metadata });
+  const history = (args: object) => client.conversations.history({ channel, ...args });
+
+  expect((await history({})).messages?.map(({ text }) => text)).toEqual(["second", "first"]);
+  expect((await history({ oldest: ts })).messages?.map(({ metadata }) => metadata)).toEqual([{ event_type: "run" }]);
+  expect(await history({ limit: 1, include_all_metadata: true })).toMatchObject({
+    has_more: true,
+    messages: [{ metadata }],
+  });
+  slack.removeBot(channel);
+  expect(await answerTo(history({}))).toMatchObject({ error: "not_in_channel" });
+});
+
+test("users.info names a user, given the scope", async () => {
+  const info = async (user: string, scopes?: string[]) =>
+    answerTo((await startSlack({ scopes })).client.users.info({ user }));
+  expect(await info("U0AUTHOR")).toMatchObject({ user: { id: "U0AUTHOR", name: "author", real_name: "Author" } });
+  expect(await info("author")).toMatchObject({ error: "user_not_found" });
+  expect(await info("U0AUTHOR", [])).toMatchObject({ error: "missing_scope", needed: "users:read" });
 });
 
 test.each([

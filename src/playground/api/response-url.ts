@@ -6,10 +6,9 @@ import type { Workspace } from "../workspace.js";
 const MAX_USES = 5;
 const LIFE_MS = 30 * 60_000;
 
-const responseSchema = contentSchema.extend({
+export const responseSchema = contentSchema.extend({
   response_type: z.enum(["ephemeral", "in_channel"]).default("ephemeral"),
-  // The answer to a click overwrites the clicked message unless it says otherwise.
-  replace_original: z.boolean().default(true),
+  replace_original: z.boolean().optional(),
   delete_original: z.boolean().default(false),
 });
 
@@ -20,13 +19,14 @@ export function respond(workspace: Workspace, id: string, args: unknown): void {
   if (++grant.uses > MAX_USES) throw new Refusal("used_url");
 
   const response = parseArguments(responseSchema, args);
-  const { channel, ts, visibleTo } = grant.source;
-  if (!response.replace_original && !response.delete_original) {
+  const { channel, source } = grant;
+  // The answer to a click overwrites the clicked message unless it says otherwise.
+  if (!(response.replace_original ?? source) && !response.delete_original) {
     post(workspace, response, { channel, visibleTo: response.response_type === "ephemeral" ? grant.user : undefined });
     return;
   }
-  const messages = visibleTo ? workspace.ephemerals : workspace.messages;
-  const original = messages.find((message) => message.ts === ts);
+  const messages = source?.visibleTo ? workspace.ephemerals : workspace.messages;
+  const original = messages.find((message) => message.ts === source?.ts);
   if (!original) throw new Refusal("message_not_found");
   if (response.delete_original) messages.splice(messages.indexOf(original), 1);
   else update(workspace, original, response);

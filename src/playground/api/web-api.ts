@@ -6,7 +6,9 @@ import { chatMethods } from "./chat.js";
 import { conversationMethods } from "./conversations.js";
 import { fileMethods } from "./files.js";
 import type { Method } from "./method.js";
+import type { RateLimits } from "./rate-limits.js";
 import { respond } from "./response-url.js";
+import { userMethods } from "./users.js";
 import { viewMethods } from "./views.js";
 
 export interface Call {
@@ -14,6 +16,8 @@ export interface Call {
   method: string;
   /** Without the token. Arguments sent as JSON are parsed; other form fields stay strings. */
   args: Record<string, unknown>;
+  /** When it arrived, as by `Date.now()`. */
+  at: number;
   error?: string;
   /** What Slack sends beside the error, such as the JSON path of an invalid block. */
   details?: object;
@@ -39,6 +43,7 @@ const methods = new Map(
     ...chatMethods,
     ...conversationMethods,
     ...fileMethods,
+    ...userMethods,
     ...viewMethods,
   }),
 );
@@ -48,7 +53,10 @@ export class WebApi {
   readonly calls: Call[] = [];
   private readonly faults: { method: string; fault: Fault; times: number }[] = [];
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly rateLimits?: RateLimits,
+  ) {}
 
   failNext(method: string, fault: Fault, times: number): void {
     this.faults.push({ method, fault, times });
@@ -60,7 +68,7 @@ export class WebApi {
     const args = Object.fromEntries(
       Object.entries(form).map(([key, value]) => [key, JSON_ARGUMENTS.includes(key) ? parseJson(value) : value]),
     );
-    const response = this.answer({ method: name, args }, 200, () => {
+    const response = this.answer({ method: name, args, at: Date.now() }, 200, () => {
       const run = methods.get(name);
       if (!run) throw new Refusal("unknown_method");
       checkToken(token, name === "apps.connections.open" ? APP_TOKEN : BOT_TOKEN);
@@ -75,14 +83,14 @@ export class WebApi {
       .looseObject({})
       .catch({})
       .parse(parseJson(await request.text()));
-    return this.answer({ method: "response_url", args }, 404, () => {
+    return this.answer({ method: "response_url", args, at: Date.now() }, 404, () => {
       respond(this.workspace, id, args);
       return {};
     });
   }
 
   private answer(call: Call, refusalStatus: number, run: () => object): Response {
-    const fault = this.takeFault(call.method);
+    const fault = this.takeFault(call.method) ?? this.overLimit(call);
     try {
       if (!fault) return Response.json({ ok: true, ...run() });
       if ("error" in fault) throw new Refusal(fault.error);
@@ -98,6 +106,11 @@ export class WebApi {
       this.calls.push(call);
       this.workspace.changes.notify();
     }
+  }
+
+  private overLimit({ method, args, at }: Call): Fault | undefined {
+    const retryAfter = this.rateLimits?.admit(method, args.channel, at + this.workspace.now);
+    return retryAfter ? { status: 429, retryAfter } : undefined;
   }
 
   private takeFault(method: string): Fault | undefined {
