@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import iconv from "iconv-lite";
 import { UserError } from "../common/user-error.js";
 
@@ -11,7 +12,7 @@ const sampleBytes = 4096;
 export function decodeText(bytes: Uint8Array): string {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   const text = decode(buffer);
-  const controls = text.slice(0, sampleBytes).replace(/[\P{Cc}\s]/gu, "").length;
+  const controls = stripVTControlCharacters(text.slice(0, sampleBytes)).replace(/[\P{Cc}\s]/gu, "").length;
   if (controls > 4) {
     throw new UserError(
       "unknown_format",
@@ -23,8 +24,8 @@ export function decodeText(bytes: Uint8Array): string {
 
 /** Unifies line ends, and drops the invisible characters that editors leave behind. */
 export function plainLineEnds(text: string): string {
-  return text
-    .replace(/\r+\n|[\r\v\f\u0085\u2028\u2029]/g, "\n")
+  return stripVTControlCharacters(text)
+    .replace(/\r{1,2}\n|[\r\v\f\u0085\u2028\u2029]/g, "\n")
     .replace(/[\ufeff\u200b\u200e\u200f\u2060\u00ad]|[^\P{Cc}\n\t]/gu, "");
 }
 

@@ -37,7 +37,7 @@ export function parseBand(text: string): Item["observedBand"] {
 
 /** A statistic is never in the thousands, so its comma is a decimal comma. */
 export function parseStatistic(text: string): number | undefined {
-  const plain = text.trim().replace(",", ".");
+  const plain = text.trim().replace(",", ".").replace(/%$/, "");
   return /^[-+]?[\d.]+e[-+]?\d+$/i.test(plain) && Number.isFinite(Number(plain)) ? Number(plain) : parseNumber(plain);
 }
 

@@ -2,7 +2,7 @@ import { UserError } from "../common/user-error.js";
 import { type Candidate, unreadable } from "./candidate.js";
 import { decodeText } from "./decode.js";
 import { looksLikeGift, readGift } from "./exchange/gift.js";
-import { looksLikeJson, readJson } from "./exchange/json.js";
+import { findJson, readJson } from "./exchange/json.js";
 import { readPackage, readXml } from "./exchange/xml.js";
 import { limits } from "./limits.js";
 import { pageToText } from "./markup/html.js";
@@ -30,6 +30,7 @@ const refused: [RegExp, string][] = [
 const looksLikeXml =
   /^\s*(?:<\?xml|<!--|<!DOCTYPE (?!html)|<(?:\w+:)?(?:quiz|questestinterop|assessment\w+|qti-[\w-]+|manifest)[\s>])/i;
 const looksLikeHtml = /^\s*(?:<\?xml[^>]*>\s*)?<(?:!DOCTYPE html|html|body|p|div|ol|table|h\d)[\s>]/i;
+const codeFence = /^```\w*$/gm;
 const slackEscapes: Record<string, string> = { "&lt;": "<", "&gt;": ">", "&amp;": "&" };
 
 /** Tells a file's format from its content first, and from its name only where the content leaves doubt. */
@@ -44,7 +45,9 @@ export async function readAnyFile(name: string, bytes: Uint8Array, budget?: { by
   }
   if (/%PDF-\d/.test(start)) return { candidates: await (await import("./documents/pdf.js")).readPdf(bytes) };
 
-  const text = decodeText(bytes);
+  const text = decodeText(bytes).replace(codeFence, "");
+  if (text.trim() === "")
+    throw new UserError("empty", "The file is empty. Check that it was saved, and send it again.");
   if (looksLikeHtml.test(text.slice(0, 1000))) return readText(pageToText(text));
   if (looksLikeXml.test(text.slice(0, 1000))) return { candidates: readXml(text) };
   if (/\.jsonl?$/i.test(name) && /^\s*[[{]/.test(text)) return { candidates: readJson(text) };
@@ -55,13 +58,13 @@ export async function readAnyFile(name: string, bytes: Uint8Array, budget?: { by
 }
 
 export function readChat(text: string): Found {
-  const body = text.replace(/^```\w*$/gm, "");
-  return readStructured(body, false) ?? readText(text, { chat: true });
+  return readStructured(text.replace(codeFence, ""), false) ?? readText(text, { chat: true });
 }
 
 /** Text that is JSON, a table or GIFT. */
 function readStructured(text: string, namedAsTable: boolean): Found | undefined {
-  if (looksLikeJson(text)) return { candidates: readJson(text) };
+  const embedded = findJson(text);
+  if (embedded) return { candidates: readJson(embedded.json), request: embedded.around };
   return readDelimited(text, namedAsTable) ?? (looksLikeGift(text) ? { candidates: readGift(text) } : undefined);
 }
 

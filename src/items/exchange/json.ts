@@ -1,10 +1,12 @@
 import { messageOf, UserError } from "../../common/user-error.js";
 import { clip, count } from "../../common/words.js";
 import { type Candidate, type NumberMeaning, pictureMark, severalKeys, unreadable } from "../candidate.js";
+import { plainLineEnds } from "../decode.js";
 import { scaleObservedPercents } from "../details.js";
 import { fieldNamed, optionNamed, plainName } from "../fields.js";
 import { meaningsOfColumn } from "../key.js";
 import { limits, tooDeep, tooLarge } from "../limits.js";
+import { withoutHtml } from "../markup/html.js";
 import { columnsOf } from "../tables/columns.js";
 import { optionsFromList, splitOptions } from "../text/option-list.js";
 import { typeFault } from "../wording.js";
@@ -22,10 +24,24 @@ type Options = Pick<Candidate, "options" | "labels" | "marked" | "fault">;
 const optionText = /^(?:text|value|content|option|choice|answer|body|answer text|option text)$/;
 const optionLabel = /^(?:label|letter|id|key|identifier)$/;
 const optionCorrect = /^(?:is )?(?:correct|key|answer|right)$/;
-const token = /"(?:[^"\\\n]+|\\.)*"?|-?\d[\d.eE+-]*|[[\]{}]|,(?=\s*[\]}])|,/g;
+const jsonStart = /^([^[{]{0,400})((?:\[\s*)?\{\s*"[^"\n]*"\s*:)/;
+const token = /"(?:[^"\\\n]+|\\.)*"?|-?\d[\d.eE+-]*|[[\]{},]|\bNaN\b/g;
 
-export function looksLikeJson(text: string): boolean {
-  return /^\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:|^\s*\[\s*\]\s*$/.test(text.slice(0, 2000));
+/** JSON that opens a text or follows a line or two of words. Its lines keep their numbers. */
+export function findJson(text: string): { json: string; around: string } | undefined {
+  const [, before, opening = ""] = jsonStart.exec(text.slice(0, 2000)) ?? [];
+  if (before === undefined) return undefined;
+  // JSON that a question merely quotes has no property for a stem.
+  const names = [...text.slice(0, 20_000).matchAll(/"([^"\n]{1,40})"\s*:/g)].map(
+    ([, name = ""]) => fieldNamed(name)?.field,
+  );
+  if (before.trim() !== "" && !names.includes("stem")) return undefined;
+  const closed = text.lastIndexOf(opening.startsWith("[") ? "]" : "}") + 1;
+  const end = closed === 0 || /["{[]/.test(text.slice(closed)) ? text.length : closed;
+  return {
+    json: before.replace(/[^\n]/g, "") + text.slice(before.length, end),
+    around: `${before.replace(/^(?:\/\/|#).*/gm, "")} ${text.slice(end)}`.trim(),
+  };
 }
 
 /** A JSON document (an item, a list of items, or an object that holds such a list) or JSON Lines. */
@@ -39,7 +55,7 @@ export function readJson(text: string): Candidate[] {
         `This line is not valid JSON (${value.message}). Check its quotes, commas and brackets.`,
       );
     return isObject(value)
-      ? candidateOf(where, value)
+      ? withoutHtml(candidateOf(where, value))
       : unreadable(where, 'This is not an item. Write each as {"stem": …, "options": […], "key": …}.');
   });
   scaleObservedPercents(candidates);
@@ -55,7 +71,7 @@ export function readJson(text: string): Candidate[] {
 const byIndex: NumberMeaning[] = ["index", "position"];
 const byAnyMeaning: NumberMeaning[] = ["value", "position", "index"];
 
-/** Quotes every number, so that 4.50 is not read as 4.5, drops trailing commas, and checks the limits before parsing. */
+/** Quotes every number, so that 4.50 is not read as 4.5, drops trailing commas, and Python's NaN, and checks the limits. */
 function keepNumbersAsWritten(text: string): string {
   let [depth, values] = [0, 0];
   const perLine = /^\s*\{.*\n\s*\{/.test(text);
@@ -64,6 +80,7 @@ function keepNumbersAsWritten(text: string): string {
     if (found === "[" || found === "{") depth++;
     if (found === "]" || found === "}") depth--;
     if (depth > limits.nesting) throw tooDeep();
+    if (found === "NaN") return "null";
     if (found !== ",") return /^[-\d]/.test(found) ? `"${found}"` : found;
     if (++values > limits.elements) throw tooLarge(count(limits.elements, "value"));
     return /^\s*[\]}]/.test(text.slice(at + 1, at + 200)) ? "" : found;
@@ -249,7 +266,7 @@ function optionsFromObjects(list: Json[]): Options {
 
 function textOf(value: Json | undefined): string {
   if (value === undefined || value === null) return "";
-  return typeof value === "object" ? JSON.stringify(value) : String(value);
+  return typeof value === "object" ? JSON.stringify(value) : plainLineEnds(String(value));
 }
 
 function isObject(value: unknown): value is JsonObject {

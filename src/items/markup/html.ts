@@ -1,4 +1,4 @@
-import { pictureMark } from "../candidate.js";
+import { type Candidate, pictureMark } from "../candidate.js";
 import { optionLetter } from "../item.js";
 import { emphasis, switchStyle } from "../text/line.js";
 import { accent, finishMaths, fraction, root, subscript, superscript } from "./maths.js";
@@ -9,11 +9,26 @@ const blockName =
 const hiddenName = /^(?:script|style|head|annotation|annotationxml|mphantom|feedback\w+|modalfeedback)$/;
 const mediaName = /^(?:svg|video|audio|object|embed|iframe|canvas)$/;
 const knownTag = /<\/?(?:p|div|span|br|b|i|u|em|strong|sup|sub|img|table|ul|ol|math)(?:\s[^<>]*)?\/?>|&#?\w+;/i;
+const wholeMarkup =
+  /[^\s<>][ >]?<\/(?:p|div|span|b|i|u|em|strong|sup|sub|table|li|math)>|\S ?<br ?\/?> ?\S|&(?:[a-zA-Z]{2,7}\d?|#\d{2,5});/;
 /** A "<" that opens no tag, as in x<y. */
 const lessThan = /<(?![!/]|[a-z][a-z\d:-]*(?:\s*\/?>|\s+[a-z][\w:-]*(?:=|\s*\/?>)))/gi;
 
 export function holdsHtml(text: string): boolean {
   return knownTag.test(text);
+}
+
+/** Item banks often keep HTML in their cells. A lone tag may be what a question is about, so it stays. */
+export function withoutHtml(candidate: Candidate): Candidate {
+  const plain = (text: string): string => (wholeMarkup.test(text) ? htmlToText(text) : text);
+  const { stem, options, keys, passage } = candidate;
+  return {
+    ...candidate,
+    stem: plain(stem),
+    options: options.map(plain),
+    keys: keys?.map(plain),
+    passage: passage && plain(passage),
+  };
 }
 
 export function htmlToText(html: string): string {

@@ -5,6 +5,7 @@ import type { Field } from "../fields.js";
 import { optionLetter } from "../item.js";
 import { meaningsOfColumn } from "../key.js";
 import { limits, tooLarge } from "../limits.js";
+import { withoutHtml } from "../markup/html.js";
 import { parseNumber } from "../number.js";
 import { optionsFromList, splitOptions } from "../text/option-list.js";
 import { optionsInStem } from "../text/read-text.js";
@@ -99,9 +100,11 @@ function readRows(rows: Row[], columns: Columns): Candidate[] {
   const candidates: Candidate[] = [];
   for (const row of rows) {
     if (!holdsItem(row, columns)) continue;
-    if (candidates.push(candidateOf(row, columns)) > limits.items) throw tooLarge(count(limits.items, "item"));
+    if (candidates.push(withoutHtml(candidateOf(row, columns))) > limits.items)
+      throw tooLarge(count(limits.items, "item"));
   }
   scaleObservedPercents(candidates);
+  questionThousands(candidates);
   const numbered = /^\d/.test(columns.options[0]?.label ?? "");
   const meanings = columns.keysArePositions
     ? ["position" as const]
@@ -113,6 +116,21 @@ function readRows(rows: Row[], columns: Columns): Candidate[] {
   if (numbered || (numberKeys > 1 && meanings.length === 1))
     for (const each of candidates) each.numberMeanings ??= meanings;
   return candidates;
+}
+
+/** In a table with decimal commas, a key of 1,250 or 1.250 may be one and a quarter, or a thousand times that. */
+function questionThousands(candidates: Candidate[]): void {
+  if (!candidates.some(({ options, keys = [] }) => [...options, ...keys].some((text) => /^-?\d+,\d\d?$/.test(text))))
+    return;
+  for (const candidate of candidates) {
+    const [key, whole = "", decimals = ""] = /^(-?[1-9]\d{0,2})[.,](\d{3})$/.exec(candidate.keys?.[0] ?? "") ?? [];
+    if (key === undefined || candidate.options.length > 0) continue;
+    const [large, small] = [`${whole}${decimals}`, `${whole}.${decimals}0`];
+    candidate.fault ??= {
+      field: "key",
+      message: `This table has decimal commas. Is the key ${key} the number ${large} or ${small}? Write it one of those ways.`,
+    };
+  }
 }
 
 /** False for blank rows, a template's unused or hint rows, section titles and totals. */

@@ -57,6 +57,10 @@ export function answerKeyAt(
   return answers.length >= (title ? 1 : Math.min(2, questions)) ? { answers, end } : undefined;
 }
 
+export function isAnswerKeyHeading(text: string): boolean {
+  return /^\p{Lu}/u.test(text) && heading.test(text);
+}
+
 function entriesOn(line: Line): Answer[] {
   const text = line.text.replace(/^\| ?| ?\|$/g, "");
   const parts = text.split(laterEntry).map((part) => entry.exec(part));

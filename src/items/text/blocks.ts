@@ -143,7 +143,8 @@ function keyAt(lines: Line[], at: number, line: Line, scan: Scan): Found | undef
   const afterEquals = /[?.]$/.test(scan.stem) && !stemGoesOn ? equalsAnswer.exec(line.text)?.[1] : undefined;
   const solution = /^solution: ?(\(?[a-k]\)?|-?[\d.,/]+)$/i.exec(line.text)?.[1];
   const reply =
-    /^q(?:uestion)?\s*\d*[:.]/i.test(lines[at - 1]?.text ?? "") && labelOf(next)?.alphabet !== "letter"
+    /^q(?:uestion)?\s*\d*[:.]/i.test(lines[at - 1]?.text ?? "") &&
+    !lines.slice(at + 1, at + 4).some(({ text }) => labelOf(text)?.name === "B")
       ? /^A: (.+)/.exec(line.text)?.[1]
       : undefined;
   const value = afterEquals ?? solution ?? reply;

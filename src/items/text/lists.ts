@@ -1,9 +1,11 @@
 import { asksSomething } from "../wording.js";
+import { isAnswerKeyHeading } from "./answer-key.js";
 import { isLetterSequence, type Label, labelOf } from "./label.js";
 import type { Line } from "./line.js";
 import { detailOf, explanationOf, keyOf } from "./metadata.js";
 import type { Entry } from "./option-list.js";
 import { questionStart } from "./question-start.js";
+import { isTitle, passageIntro } from "./surroundings.js";
 
 export interface List {
   entries: (Entry & { label: Label })[];
@@ -59,10 +61,21 @@ export function listAt(lines: Line[], start: number, first: Label, setting: Sett
       keyOf(lines[end + 1]?.text ?? "") !== undefined &&
       !asksSomething(line.text) &&
       last.line.text.length > wrapWidth / 2;
-    if (!(isEmpty(last) && last.wrapped.length === 0) && !wrapsOn(last, line) && !keyFollows) break;
+    const opensNext = /^\p{Lu}/u.test(line.text) && line.indent <= last.line.indent + 1 && opensSomething(lines, end);
+    if (!(isEmpty(last) && last.wrapped.length === 0) && (opensNext || !(wrapsOn(last, line) || keyFollows))) break;
     last.wrapped.push(line);
   }
   return { entries, end };
+}
+
+/** Whether a line under the last option is a heading, or the start of a stem or a passage, and so no wrapped text. */
+function opensSomething(lines: Line[], at: number): boolean {
+  const text = lines[at]?.text ?? "";
+  const { prose, label, adjacent } = lookAhead(lines, at + 1);
+  const ownOptions = label !== undefined && label.alphabet !== "number" && (adjacent || prose === "");
+  return (
+    isTitle(text) || passageIntro(text) !== undefined || ownOptions || (adjacent && prose !== "") || asksSomething(text)
+  );
 }
 
 function continuesList(
@@ -221,7 +234,9 @@ function namesLabels(text: string): boolean {
 
 function isStructure(line: Line, label: Label | undefined): boolean {
   if (label && label.style !== "x" && !label.style.includes("-")) return true;
-  return (keyOf(line.text) ?? detailOf(line.text) ?? questionStart(line.text)) !== undefined;
+  return (
+    isAnswerKeyHeading(line.text) || (keyOf(line.text) ?? detailOf(line.text) ?? questionStart(line.text)) !== undefined
+  );
 }
 
 /** The text of an option whose label stands alone on the line above. */

@@ -149,7 +149,7 @@ function listFault({ stem, keys }: Question, { options, labels, marked, emphasiz
   const keyed = marked.length > 0 || emphasized.length > 0 || keys.some((key) => letterKey.test(key));
   if (keyed || /\bwhich\b/i.test(text)) return undefined;
   if (
-    options.every((option) => option.length > 12 && asksSomething(option)) ||
+    (!text.includes("?") && options.every((option) => option.length > 12 && asksSomething(option))) ||
     /\b(?:solve|simplify|evaluate|calculate|work out|find|round)\b.*\b(?:each|these)\b/i.test(text) ||
     bareTask.test(text.trim())
   ) {

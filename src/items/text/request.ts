@@ -68,7 +68,7 @@ export function peelRequest(all: Line[], chat: boolean): { lines: Line[]; before
         ? 0
         : leadingRequest(line.text, isRequest);
     if (cut > 0) before.push(line.text.slice(0, cut).trim());
-    lines[at] = unquoted(sliceLine(line, cut), cut > 0);
+    lines[at] = unquoted(sliceLine(line, cut), cut > 0 && at === lines.length - 1);
     if (lines[at].text !== "") break;
   }
   for (let at = lines.length - 1, line = lines[at]; line; line = lines[--at]) {
@@ -126,8 +126,8 @@ function trailingRequest(text: string, isRequest: (text: string) => boolean): nu
   return start ?? text.length;
 }
 
-function unquoted(line: Line, afterRequest: boolean): Line {
-  return afterRequest && /^["“][^"“”]+["”]$/.test(line.text) ? sliceLine(line, 1, line.text.length - 1) : line;
+function unquoted(line: Line, wholeItem: boolean): Line {
+  return wholeItem && /^["“][^"“”]+["”]$/.test(line.text) ? sliceLine(line, 1, line.text.length - 1) : line;
 }
 
 const aboutResults = new RegExp(

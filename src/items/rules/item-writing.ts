@@ -1,0 +1,21 @@
+import type { Item } from "../item.js";
+import { allOrNone, alwaysOrNever, echoedWord, longKey, unemphasisedNot } from "./cues.js";
+import type { Finding } from "./finding.js";
+import { readingLoad } from "./reading-load.js";
+import { equalOptions, numbersOutOfOrder } from "./values.js";
+
+const rules = [
+  equalOptions,
+  longKey,
+  echoedWord,
+  unemphasisedNot,
+  allOrNone,
+  alwaysOrNever,
+  readingLoad,
+  numbersOutOfOrder,
+];
+
+/** Breaches of the guidelines of Haladyna, Downing & Rodriguez (2002) that the text alone shows, the gravest first. */
+export function writingFaults(item: Item): Finding[] {
+  return rules.flatMap((rule) => rule(item) ?? []);
+}
