@@ -14,6 +14,8 @@ export function wholeNumber(text: string): number {
 
 export const commaList = (text: string): string[] => text.split(",").map((part) => part.trim());
 
+export const isPromptPath = (prompt: string): boolean => /[/\\]|\.(?:md|txt)$/.test(prompt);
+
 const mix = (text: string): string | number[] =>
   /^[\d.,/ ]+$/.test(text) ? text.split(/ *[,/] *| +/).map(Number) : text;
 

@@ -12,6 +12,7 @@ import type { Outcome } from "../runs/runner.js";
 import { sizeToConfirm } from "../runs/size.js";
 import { assemble } from "./parts.js";
 import { ProgressBar } from "./progress.js";
+import { isPromptPath } from "./run-flags.js";
 import { readPromptFile } from "./team-config.js";
 
 const conversation = "command line";
@@ -29,11 +30,13 @@ export class TerminalSession {
 
   /** Flags win over the words around the items. */
   async plan({ items, problems, request = "" }: Reading, flags: Wishes): Promise<Plan> {
-    const { resources } = this.parts;
+    let { resources } = this.parts;
     const wishes = mergeWishes(readWishes(request, resources.library), flags);
-    if (wishes.prompt && /[/\\]|\.(?:md|txt)$/.test(wishes.prompt)) {
+    if (wishes.prompt && isPromptPath(wishes.prompt)) {
       const prompt = readPromptFile(wishes.prompt);
-      resources.library.prompts[prompt.name] = prompt;
+      // For this plan alone, since the file may share its name with a prompt that another plan asks for.
+      const prompts = { ...resources.library.prompts, [prompt.name]: prompt };
+      resources = { ...resources, library: { ...resources.library, prompts } };
       wishes.prompt = prompt.name;
     }
     const graded = gradedItems(items, wishes, resources);
@@ -76,9 +79,7 @@ export class TerminalSession {
         onProgress: ({ done, total }) =>
           this.bar.show(label, done / total, `· ${done.toLocaleString("en-US")} of ${count(total, "answer")}`),
       });
-      const report = await buildReport(runner, outcome);
-      runner.store.runs.keepPredictions(outcome.run.id, report.items);
-      return { ...outcome, report };
+      return { ...outcome, report: await buildReport(runner, outcome) };
     } finally {
       process.off("SIGINT", stop);
       this.bar.stop();

@@ -1,0 +1,80 @@
+// How a run compares with real students' results, as plain data. A figure that the data cannot give is null.
+import type { Interval } from "../../psychometrics/proportion.js";
+import type { Band } from "../report.js";
+import type { Estimate } from "./mean-interval.js";
+import type { Measure } from "./observed.js";
+
+/** Signed so that agreement is positive, whatever the measure. Intervals are 95%. */
+export interface Correlations {
+  /** The items that they rest on. */
+  items: number;
+  pearson: number | null;
+  pearsonInterval: Interval | null;
+  spearman: number | null;
+  spearmanInterval: Interval | null;
+  /** Too few items to judge by. */
+  tooFew: boolean;
+}
+
+/** In points of percent correct, over the items that have an observed percent. */
+export interface Errors {
+  raw: {
+    mae: number | null;
+    items: number;
+    /** The mean of simulated − observed. */
+    bias: number | null;
+    /** The mean absolute error less the baseline's: below 0, the run beats guessing. */
+    overBaseline: Estimate | null;
+  };
+  /** Guessing, for each item, the mean of the others. */
+  baseline: { mae: number | null };
+}
+
+export interface Agreement {
+  items: number;
+  percent: number;
+  interval: Interval;
+  /** What always naming the commonest real band would score. */
+  commonestPercent: number;
+  kappa: number | null;
+  /** Items, by real band and then by predicted band. */
+  counts: Record<Band, Record<Band, number>>;
+}
+
+/** Pearson's r over many repeats: its mean, and where 95% of them fell. */
+export interface Yardstick {
+  pearson: number;
+  range: Interval;
+}
+
+export interface Yardsticks {
+  floor: Yardstick | null;
+  /** For five ideal students, and for as many as answered each item in the run. */
+  ceiling: (Yardstick & { students: number }) | null;
+  classCeiling: (Yardstick & { students: number }) | null;
+}
+
+export interface LevelMean {
+  level: string;
+  /** The mean over items. */
+  percentCorrect: number | null;
+  interval: Interval | null;
+}
+
+export interface Accuracy extends Correlations, Errors, Yardsticks {
+  /** The kind of observed result behind `items`, the correlations, `byGrade` and the yardsticks. */
+  measure: Measure;
+  calibrated: null;
+  byGrade: (Correlations & Errors & { grade: number })[];
+  /** The other kinds of result that the file has, each on the items that have it. */
+  otherMeasures: (Correlations & { measure: Measure })[];
+  bands: Agreement | null;
+  /** What stands for easy, medium and hard in `clusters` and `byDifficulty`: real bands, or a grade's thirds by IRT difficulty. */
+  groupedBy: "band" | "third";
+  /** Rasch clusters, with low difficulty read as easy. */
+  clusters: Agreement | null;
+  byLevel: LevelMean[];
+  byDifficulty: { difficulty: Band; items: number; byLevel: LevelMean[] }[];
+  /** What a reader must know before quoting a figure. */
+  notes: string[];
+}

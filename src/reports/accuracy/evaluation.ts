@@ -1,0 +1,42 @@
+import type { Item } from "../../items/item.js";
+import type { ChartSpec } from "../charts/chart.js";
+import type { DrawChart } from "../charts/draw.js";
+import { html, type Html } from "../html.js";
+import { pictures } from "../report-page.js";
+import type { Report } from "../report.js";
+import type { Accuracy } from "./accuracy.js";
+import { blocksHtml, blocksText } from "./blocks.js";
+import { clusterChart } from "./charts/cluster-chart.js";
+import { accuracyByLevelChart, levelByDifficultyChart } from "./charts/level-charts.js";
+import { predictedAgainstObservedChart } from "./charts/scatter-chart.js";
+import { accuracyFindings } from "./findings.js";
+import { measureAccuracy, withRealGrades } from "./measure-accuracy.js";
+import { pointsOf } from "./observed.js";
+
+/** A run's comparison with real results, in each form that it is shown in. */
+export interface Evaluation {
+  accuracy: Accuracy;
+  text: string;
+  /** Only what was measured is charted: a direct estimate has no levels and no clusters. */
+  charts: ChartSpec[];
+  section(draw: DrawChart): Promise<Html>;
+}
+
+export function evaluationOf(report: Report, asRead: Item[]): Evaluation {
+  const accuracy = measureAccuracy(report, asRead);
+  const { measure, byLevel, byDifficulty, clusters, groupedBy } = accuracy;
+  const points = pointsOf(withRealGrades(report, asRead), measure);
+  const findings = accuracyFindings(accuracy);
+  const charts = [
+    byLevel.length ? accuracyByLevelChart(accuracy, report.items.length) : [],
+    byLevel.length && byDifficulty.length ? levelByDifficultyChart(accuracy) : [],
+    points.length ? predictedAgainstObservedChart(accuracy, points) : [],
+    clusters ? clusterChart(clusters, groupedBy) : [],
+  ].flat();
+  return {
+    accuracy,
+    text: blocksText(findings),
+    charts,
+    section: async (draw) => html`${blocksHtml(findings)}${await pictures(charts, draw)}`,
+  };
+}

@@ -1,0 +1,118 @@
+import { count } from "../../common/words.js";
+import { shownInterval } from "../percent.js";
+import { bandNames } from "../wording.js";
+import type { Accuracy, Agreement, Correlations, Errors, Yardstick } from "./accuracy.js";
+import type { Block } from "./blocks.js";
+import { signOf } from "./mean-interval.js";
+import { easiestFirst } from "./observed.js";
+import { measureNames, shownLevels, shownNumber, shownWithin } from "./shown.js";
+
+function verdict({ pearson, pearsonInterval, items, tooFew }: Accuracy): Block[] {
+  if (pearson === null) return [];
+  const figure = `Pearson ${shownWithin(pearson, pearsonInterval)} within grade, on ${count(items, "item")}`;
+  const meaning = {
+    "1": "the predictions follow real difficulty more than chance would",
+    "0": "no evidence that the predictions follow real difficulty",
+    "-1": "the predictions run against real difficulty",
+  }[signOf(pearsonInterval)];
+  return [`${figure}: ${tooFew ? "too few to judge by" : meaning}.`];
+}
+
+function correlationTable(accuracy: Accuracy): Block[] {
+  const { byGrade, otherMeasures, measure } = accuracy;
+  const row = (label: string, own: Correlations & Partial<Errors>): string[] => [
+    label,
+    `${own.items}${own.tooFew ? " (too few)" : ""}`,
+    shownWithin(own.pearson, own.pearsonInterval),
+    shownWithin(own.spearman, own.spearmanInterval),
+    ...(measure === "percent" ? [own.raw, own.baseline].map((error) => (error ? shownNumber(error.mae, 1) : "")) : []),
+  ];
+  const header = [
+    "",
+    "Items",
+    "Pearson (95%)",
+    "Spearman (95%)",
+    ...(measure === "percent" ? ["Error", "Guessing"] : []),
+  ];
+  const rows = [
+    ...byGrade.map((own) => row(`Grade ${own.grade}`, own)),
+    ...(byGrade.length > 1 ? [row("Pooled", accuracy)] : []),
+    ...otherMeasures.map((own) => row(`With ${measureNames[own.measure]}`, own)),
+  ];
+  const byDifficulty = [accuracy, ...otherMeasures].some((own) => own.measure === "difficulty");
+  return [
+    ...(rows.length ? [{ table: [header, ...rows] }] : []),
+    ...(byDifficulty ? ["A higher IRT difficulty is read as harder, and the sign turned: agreement is positive."] : []),
+  ];
+}
+
+function errorLines({ raw: { mae, items, bias, overBaseline }, baseline }: Errors): Block[] {
+  if (mae === null || bias === null) return [];
+  const error = `Mean absolute error: ${shownNumber(mae, 1)} points on ${count(items, "item")}, uncalibrated.`;
+  const lean = `Predicted less observed averages ${shownNumber(bias, 1)}.`;
+  if (!overBaseline) return [`${error} ${lean}`];
+  const { mean, interval } = overBaseline;
+  const outcome = { "1": "worse than", "0": "not shown to differ from", "-1": "better than" }[signOf(interval)];
+  return [
+    `${error} ${lean}`,
+    `Guessing the mean of the other items: ${shownNumber(baseline.mae, 1)} points. The run is ${outcome} guessing: a difference of ${shownWithin(mean, interval, 1)}.`,
+  ];
+}
+
+function yardstickTable({ pearson, floor, ceiling, classCeiling }: Accuracy): Block[] {
+  if (pearson === null) return [];
+  const row = (label: string, own: Yardstick | null): string[][] =>
+    own ? [[label, shownWithin(own.pearson, own.range)]] : [];
+  return [
+    {
+      table: [
+        ["On these items", "Pearson (95% of repeats)"],
+        ...row("Floor: random predictions", floor),
+        ...[ceiling, classCeiling].flatMap((own) => (own ? row(`Ceiling: ${own.students} ideal students`, own) : [])),
+      ],
+    },
+  ];
+}
+
+function agreementLine(what: string, { items, percent, interval, commonestPercent, kappa }: Agreement): string {
+  return (
+    `${what} for ${Math.round(percent)}% (${shownInterval(interval)}) of ${count(items, "item")}; ` +
+    `always naming the commonest gives ${Math.round(commonestPercent)}%. Kappa: ${shownNumber(kappa, 2)}.`
+  );
+}
+
+function agreementBlocks({ bands, clusters, groupedBy }: Accuracy): Block[] {
+  const group = groupedBy === "band" ? "the real band" : "the item's third by IRT difficulty";
+  const lines = clusters ? [agreementLine(`The Rasch cluster matches ${group}`, clusters)] : [];
+  if (!bands) return lines;
+  const rows = easiestFirst.map((real) => [
+    bandNames[real],
+    ...easiestFirst.map((band) => String(bands.counts[real][band])),
+  ]);
+  return [
+    agreementLine("The predicted band is the real one", bands),
+    ...lines,
+    { table: [["Real band", ...easiestFirst.map((band) => `Predicted ${band}`)], ...rows] },
+  ];
+}
+
+function levelLines({ byLevel, byDifficulty, groupedBy }: Accuracy): Block[] {
+  if (byLevel.length === 0) return [];
+  const kind = groupedBy === "band" ? "band" : "third";
+  return byDifficulty.map(
+    (group) => `Real ${group.difficulty} ${kind}, ${count(group.items, "item")}: ${shownLevels(group.byLevel)}`,
+  );
+}
+
+export function accuracyFindings(accuracy: Accuracy): Block[] {
+  return [
+    { heading: `Compared with ${measureNames[accuracy.measure]}` },
+    ...verdict(accuracy),
+    ...accuracy.notes.map((warning) => ({ warning })),
+    ...correlationTable(accuracy),
+    ...errorLines(accuracy),
+    ...yardstickTable(accuracy),
+    ...agreementBlocks(accuracy),
+    ...levelLines(accuracy),
+  ];
+}
