@@ -4,6 +4,7 @@ import { z } from "zod";
 import { packageJson } from "../common/package-files.js";
 import { messageOf, UserError } from "../common/user-error.js";
 import { registerAnalyze } from "./commands/analyze.js";
+import { registerAudition } from "./commands/audition.js";
 import { registerEstimate } from "./commands/estimate.js";
 import { registerEvaluate } from "./commands/evaluate.js";
 import { registerRead } from "./commands/read.js";
@@ -13,7 +14,8 @@ const { version, description } = packageJson(
   z.object({ version: z.string(), description: z.string() }),
 );
 const program = new Command("itempilot").description(description).version(version).exitOverride();
-for (const register of [registerEstimate, registerEvaluate, registerRead, registerAnalyze]) register(program);
+for (const register of [registerEstimate, registerEvaluate, registerAudition, registerRead, registerAnalyze])
+  register(program);
 
 // A reader that has seen enough, as `head` does, is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -7,6 +7,13 @@ export interface RunFlags extends Wishes {
   out?: string;
 }
 
+export interface AuditionFlags extends Pick<
+  RunFlags,
+  "students" | "grade" | "seed" | "names" | "scale" | "mix" | "yes" | "json"
+> {
+  prompts?: string[];
+}
+
 export function wholeNumber(text: string): number {
   if (/^\d+$/.test(text)) return Number(text);
   throw new InvalidArgumentError("Give a whole number.");

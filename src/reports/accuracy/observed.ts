@@ -16,6 +16,11 @@ export function isGiven(measure: Measure, item: Item): boolean {
   return item[fields[measure]] !== undefined;
 }
 
+/** Given, or to be worked out: a percent also gives a band. */
+export function hasMeasure(measure: Measure, item: Item): boolean {
+  return isGiven(measure, item) || (measure === "band" && isGiven("percent", item));
+}
+
 export function isObserved(item: Item): boolean {
   return measures.some((measure) => isGiven(measure, item));
 }
@@ -44,8 +49,7 @@ function easeOf(measure: Measure, item: Item, cutoffs: Cutoffs): number | undefi
 
 /** The finest kind of result that covers at least half as many items as the kind that covers most. */
 export function leadingMeasure(items: Item[]): Measure {
-  const covered = (measure: Measure): number =>
-    items.filter((item) => isGiven(measure, item) || (measure === "band" && isGiven("percent", item))).length;
+  const covered = (measure: Measure): number => items.filter((item) => hasMeasure(measure, item)).length;
   const most = Math.max(...measures.map(covered));
   return measures.find((measure) => 2 * covered(measure) >= most) ?? "band";
 }

@@ -1,0 +1,45 @@
+import { sum } from "../../psychometrics/sums.js";
+import type { Run } from "../../runs/run.js";
+import type { Runner } from "../../runs/runner.js";
+import { costOf } from "../../runs/size.js";
+import { markStudents } from "../../simulation/marking.js";
+import { readPercent } from "../../simulation/replies/figures.js";
+import type { Setup } from "../../simulation/setup.js";
+import type { ItemResult } from "../report.js";
+import type { Pair, Usage } from "./audition.js";
+
+/** A pair's run on one part of the items. */
+export interface Take extends Pair {
+  runId: string;
+  setup: Setup;
+  /** How many items it was given. */
+  given: number;
+  results: ItemResult[];
+  usage: Usage;
+}
+
+/** From the stored draws, since a report has no counts for an item with no readable answer, and its cost has the solves. */
+export function usageOf({ store, prices }: Pick<Runner, "store" | "prices">, { id, items, setup }: Run): Usage {
+  const replies = { asked: 0, unreadable: 0, failed: 0 };
+  let [input, output] = [0, 0];
+  for (const [position, item] of items.entries()) {
+    const draws = store.draws
+      .of({ runId: id, position })
+      .filter(({ role }) => role.kind === "student" || role.kind === "estimate");
+    const unread = [
+      ...markStudents(item, setup, draws).filter(({ reply, answer }) => reply && answer === undefined),
+      ...draws.filter(({ role, reply }) => role.kind === "estimate" && reply && readPercent(reply) === undefined),
+    ];
+    replies.asked += draws.length;
+    replies.unreadable += unread.length;
+    replies.failed += draws.filter(({ reply }) => !reply).length;
+    input += sum(draws.map(({ inputTokens }) => inputTokens));
+    output += sum(draws.map(({ outputTokens }) => outputTokens));
+  }
+  const cost = costOf(prices, setup.models[0] ?? "", input, output);
+  return {
+    replies,
+    tokens: { input: Math.round(input), output: Math.round(output) },
+    cost: Number.isNaN(cost) ? null : Number(cost.toPrecision(6)),
+  };
+}

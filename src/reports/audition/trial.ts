@@ -1,0 +1,53 @@
+import { wilson } from "../../psychometrics/proportion.js";
+import type { LevelMean } from "../accuracy/accuracy.js";
+import { correlationsOf } from "../accuracy/correlations.js";
+import { levelMeans } from "../accuracy/levels.js";
+import { meanOf, signOf, type Estimate } from "../accuracy/mean-interval.js";
+import { pointsOf } from "../accuracy/observed.js";
+import { toPercent, toPercents } from "../percent.js";
+import type { ItemResult } from "../report.js";
+import type { Judging, Trial } from "./audition.js";
+import { concernsAbout } from "./concerns.js";
+import type { Take } from "./take.js";
+
+/** The highest level's percent correct less the lowest's. Undefined unless both answered. */
+export function gapOn({ byLevel }: ItemResult): number | undefined {
+  const [lowest, highest] = [byLevel[0]?.percentCorrect ?? null, byLevel.at(-1)?.percentCorrect ?? null];
+  return byLevel.length < 2 || lowest === null || highest === null ? undefined : highest - lowest;
+}
+
+function trendOf(gap: Estimate | null, byLevel: LevelMean[]): Trial["trend"] {
+  if (!gap) return null;
+  const sign = signOf(gap.interval);
+  if (sign <= 0) return sign < 0 ? "falls" : "flat";
+  const percents = byLevel.flatMap(({ percentCorrect }) => percentCorrect ?? []);
+  return percents.some((percent, index) => percent < (percents[index - 1] ?? 0)) ? "uneven" : "rises";
+}
+
+function solvingOf(results: ItemResult[]): Trial["solving"] {
+  const solves = results.flatMap(({ baseline }) => baseline[0]?.correct ?? []);
+  if (solves.length === 0) return null;
+  const rate = solves.filter(Boolean).length / solves.length;
+  return { items: solves.length, percent: toPercent(rate), interval: toPercents(wilson(rate, solves.length)) };
+}
+
+export function trialOf(take: Take, { criterion, measure }: Judging): Trial {
+  const { model, prompt, runId, setup, results, usage } = take;
+  const byLevel = levelMeans(results);
+  const gap = meanOf(results.flatMap((result) => gapOn(result) ?? []));
+  const figures = {
+    model,
+    prompt,
+    runId,
+    scale: setup.scale,
+    students: setup.strategy === "direct" ? null : setup.students,
+    items: results.length,
+    solving: solvingOf(results),
+    byLevel,
+    gap,
+    trend: trendOf(gap, byLevel),
+    correlation: measure && correlationsOf(pointsOf(results, measure)),
+    ...usage,
+  };
+  return { ...figures, ...concernsAbout(figures, take, criterion) };
+}
