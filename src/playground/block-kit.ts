@@ -1,6 +1,5 @@
 // The part of Block Kit that the stand-in accepts. Slack publishes no schema: the limits are those in the comments of
 // @slack/types and at https://docs.slack.dev/reference/block-kit. Any other type or field is refused.
-import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 
 export const MAX_INPUT_LENGTH = 3000;
@@ -116,7 +115,9 @@ const menuOption = option(plainText(75));
 const listOption = option(anyText(75));
 const listOptions = z.array(listOption).min(1).max(10).superRefine(unique("value"));
 const notOffered = (key: string) => ({ path: [key], error: "must be among the options" });
-const offers = (options: object[], chosen?: object) => !chosen || options.some((one) => isDeepStrictEqual(one, chosen));
+// Parsing puts keys in one order, so equal options have equal JSON.
+const offers = (options: object[], chosen?: object) =>
+  !chosen || options.some((one) => JSON.stringify(one) === JSON.stringify(chosen));
 const select = typed("static_select", {
   ...field,
   options: z.array(menuOption).min(1).max(100).superRefine(unique("value")),
@@ -192,10 +193,25 @@ export const modal = typed("modal", {
 });
 
 export type Block = z.infer<typeof messageBlocks>[number];
-export type InputBlock = z.infer<typeof input>;
+export type IdentifiedBlock = Block & { block_id: string };
+export type InputBlock = Extract<IdentifiedBlock, { type: "input" }>;
+export type Button = z.infer<typeof button>;
+export type Image = z.infer<typeof imageElement>;
+export type TextObject = z.infer<ReturnType<typeof anyText>>;
 export type Modal = z.infer<typeof modal>;
 export type RichTextElement = z.infer<typeof richTextElement>;
 export type RichTextLeaf = z.infer<typeof leaf>;
+
+/** Slack makes up the ids that an app leaves out. */
+export function withIds(blocks: Block[]): IdentifiedBlock[] {
+  return blocks.map((block, index) => ({
+    block_id: `block-${index}`,
+    ...block,
+    ...(block.type === "actions" && {
+      elements: block.elements.map((one, at) => ({ action_id: `action-${at}`, ...one })),
+    }),
+  })) as IdentifiedBlock[];
+}
 
 /** Every object inside `value`, in document order, with its JSON pointer. */
 export function* nodesOf(value: unknown, pointer = ""): Generator<{ node: Record<string, unknown>; pointer: string }> {

@@ -1,6 +1,6 @@
 // What a modal's inputs hold at first, and what they send once filled in.
 import { z } from "zod";
-import { type InputBlock, MAX_FILES, MAX_INPUT_LENGTH, type Modal } from "./block-kit.js";
+import { type InputBlock, MAX_FILES, MAX_INPUT_LENGTH, type Modal, withIds } from "./block-kit.js";
 import { wireFile } from "./wire.js";
 import type { DraftFile, View, Workspace } from "./workspace.js";
 
@@ -8,7 +8,6 @@ const MAX_FILE_BYTES = 10 * 1024 * 1024;
 
 /** Text; the value of an option; for checkboxes, the values of those ticked; or files. */
 export type InputValue = string | string[] | DraftFile[];
-type Input = InputBlock & { block_id: string };
 
 const filesSchema = z.array(z.object({ name: z.string(), content: z.union([z.string(), z.instanceof(Uint8Array)]) }));
 
@@ -24,12 +23,11 @@ export class InputError extends Error {
   }
 }
 
-/** Slack makes up the ids that an app leaves out. */
-export function inputsOf({ blocks }: Modal): Input[] {
-  return blocks.flatMap((block, index) => (block.type === "input" ? [{ block_id: `block-${index}`, ...block }] : []));
+export function inputsOf({ blocks }: Modal): InputBlock[] {
+  return withIds(blocks).filter((block) => block.type === "input");
 }
 
-export function initialValue({ element }: Input): string | string[] | undefined {
+export function initialValue({ element }: InputBlock): string | string[] | undefined {
   if (element.type === "file_input") return undefined;
   if (element.type === "checkboxes") return element.initial_options?.map(({ value }) => value);
   return element.type === "plain_text_input" ? element.initial_value : element.initial_option?.value;
@@ -49,7 +47,7 @@ export function fillIn(workspace: Workspace, view: View, typed: Record<string, I
 }
 
 function stateOf(
-  { block_id, optional, element }: Input,
+  { block_id, optional, element }: InputBlock,
   value: InputValue | undefined,
   upload: (file: DraftFile) => object,
 ): object {

@@ -1,6 +1,6 @@
 // A person's clicks, shortcuts and submissions: https://docs.slack.dev/reference/interaction-payloads
 import { z } from "zod";
-import { type Block, modal } from "./block-kit.js";
+import { type Block, modal, withIds } from "./block-kit.js";
 import { APP, DEFAULT_USER, namesOf, TEAM } from "./identity.js";
 import { fillIn, type InputValue } from "./inputs.js";
 import { showModal, wireView } from "./modals.js";
@@ -16,24 +16,20 @@ export type SubmissionAck = z.infer<typeof ackSchema>;
 
 export interface ClickOptions {
   user?: string;
-  /** Picks among buttons that share an action id; otherwise the first is clicked. */
+  /** These two pick among buttons that share an action id; otherwise the first is clicked. */
   value?: string;
+  blockId?: string;
 }
 
 export async function click(
   workspace: Workspace,
   message: MessageState,
   actionId: string,
-  { user = message.visibleTo ?? DEFAULT_USER, value }: ClickOptions,
+  { user = message.visibleTo ?? DEFAULT_USER, ...which }: ClickOptions,
 ): Promise<void> {
   const { channel, ts, threadTs, visibleTo } = message;
   if (visibleTo && visibleTo !== user) throw new Error(`Only ${visibleTo} can see this message.`);
-  const buttons = buttonsOf(message.blocks);
-  const button = buttons.find((one) => one.action_id === actionId && (value === undefined || one.value === value));
-  if (!button) {
-    const offered = buttons.map(({ action_id }) => action_id).join(", ") || "none";
-    throw new Error(`The message has no such button as "${actionId}". It has: ${offered}.`);
-  }
+  const button = findButton(message.blocks, actionId, which);
   await interact(workspace, user, {
     type: "block_actions",
     container: { type: "message", channel_id: channel, message_ts: ts, thread_ts: threadTs, is_ephemeral: !!visibleTo },
@@ -43,6 +39,22 @@ export async function click(
     state: { values: {} },
     response_url: workspace.newResponseUrl({ user, channel, source: message }),
     actions: [{ ...button, action_ts: workspace.newTs() }],
+  });
+}
+
+/** Unlike Slack's, the payload leaves out what has been typed so far. */
+export async function clickInView(
+  workspace: Workspace,
+  shown: View,
+  actionId: string,
+  which: Omit<ClickOptions, "user">,
+): Promise<void> {
+  const view = stillOpen(workspace, shown);
+  await interact(workspace, view.user, {
+    type: "block_actions",
+    container: { type: "view", view_id: view.id },
+    view: wireView(view),
+    actions: [{ ...findButton(view.blocks, actionId, which), action_ts: workspace.newTs() }],
   });
 }
 
@@ -68,11 +80,11 @@ export async function shortcut(
 
 export async function submit(
   workspace: Workspace,
-  { id, user }: View,
+  shown: View,
   typed: Record<string, InputValue>,
 ): Promise<SubmissionAck> {
-  const view = workspace.views.get(user);
-  if (view?.id !== id) throw new Error("That modal is no longer open.");
+  const view = stillOpen(workspace, shown);
+  const { id, user } = view;
   if (!view.submit) throw new Error("The modal has no submit button.");
   const payload = { type: "view_submission", view: wireView(view, fillIn(workspace, view, typed)), response_urls: [] };
   const ack = ackSchema.parse(await interact(workspace, user, payload));
@@ -89,12 +101,31 @@ export async function submit(
   return ack;
 }
 
-function buttonsOf(blocks: Block[]): { block_id: string; action_id?: string; value?: string }[] {
-  return blocks.flatMap((block, index) => {
+export async function closeView(workspace: Workspace, shown: View): Promise<void> {
+  const view = stillOpen(workspace, shown);
+  workspace.views.delete(view.user);
+  workspace.changes.notify();
+  if (view.notify_on_close) await interact(workspace, view.user, { type: "view_closed", view: wireView(view) });
+}
+
+function stillOpen(workspace: Workspace, { id, user }: View): View {
+  const view = workspace.views.get(user);
+  if (view?.id !== id) throw new Error("That modal is no longer open.");
+  return view;
+}
+
+function findButton(blocks: Block[], actionId: string, { value, blockId }: ClickOptions): object {
+  const buttons = withIds(blocks).flatMap(({ block_id, ...block }) => {
     const elements = block.type === "actions" ? block.elements : block.type === "section" ? [block.accessory] : [];
-    const block_id = block.block_id ?? `block-${index}`;
-    return elements.filter((element) => element?.type === "button").map((button) => ({ ...button, block_id }));
+    return elements.filter((one) => one?.type === "button").map((one) => ({ action_id: "", ...one, block_id }));
   });
+  const button = buttons.find(
+    (one) =>
+      one.action_id === actionId && one.value === (value ?? one.value) && one.block_id === (blockId ?? one.block_id),
+  );
+  if (button) return button;
+  const offered = buttons.map(({ action_id }) => action_id).join(", ") || "none";
+  throw new Error(`There is no such button as "${actionId}", only: ${offered}.`);
 }
 
 function interact(workspace: Workspace, user: string, fields: object): Promise<unknown> {

@@ -1,6 +1,3 @@
-import { once } from "node:events";
-import { createServer, type Server } from "node:http";
-import type { AddressInfo } from "node:net";
 import { RateLimits } from "./api/rate-limits.js";
 import { type Call, type Fault, WebApi } from "./api/web-api.js";
 import type { Falsy } from "./changes.js";
@@ -8,7 +5,16 @@ import { command } from "./command.js";
 import { Composer, type Draft } from "./composer.js";
 import { APP_TOKEN, BOT, BOT_TOKEN, BOT_USER, DEFAULT_SCOPES, DEFAULT_USER, SIGNING_SECRET } from "./identity.js";
 import type { InputValue } from "./inputs.js";
-import { click, type ClickOptions, shortcut, type SubmissionAck, submit } from "./interactions.js";
+import {
+  click,
+  clickInView,
+  type ClickOptions,
+  closeView,
+  shortcut,
+  type SubmissionAck,
+  submit,
+} from "./interactions.js";
+import { Loopback } from "./loopback.js";
 import { routes } from "./routes.js";
 import { type Message, type MessageState, type StoredFile, type View, Workspace } from "./workspace.js";
 
@@ -37,15 +43,12 @@ export class SlackStandIn {
   private readonly composer: Composer;
 
   static async start({ scopes = DEFAULT_SCOPES, rateLimits = false }: Options = {}): Promise<SlackStandIn> {
-    // Idle connections stay open, so that a busy client never writes to one that the server is closing.
-    const server = createServer({ keepAliveTimeout: 0 }).listen(0, "127.0.0.1");
-    await once(server, "listening");
-    const { port } = server.address() as AddressInfo;
-    return new SlackStandIn(server, new Workspace(`http://127.0.0.1:${port}`, scopes), rateLimits);
+    const server = await Loopback.listen(0);
+    return new SlackStandIn(server, new Workspace(server.origin, scopes), rateLimits);
   }
 
   private constructor(
-    private readonly server: Server,
+    private readonly server: Loopback,
     private readonly workspace: Workspace,
     rateLimits: boolean,
   ) {
@@ -61,15 +64,13 @@ export class SlackStandIn {
       SLACK_APP_TOKEN: APP_TOKEN,
       SLACK_SIGNING_SECRET: SIGNING_SECRET,
     };
-    server.on("request", routes(workspace, this.api));
-    server.on("upgrade", (request, stream, head) => workspace.delivery.upgrade(request, stream, head));
+    server.serve(routes(workspace, this.api));
+    server.http.on("upgrade", (request, stream, head) => workspace.delivery.upgrade(request, stream, head));
   }
 
   async stop(): Promise<void> {
-    const closed = new Promise((resolve) => this.server.close(resolve));
     this.dropSocket();
-    this.server.closeAllConnections();
-    await closed;
+    await this.server.close();
   }
 
   /** Resolves once a Socket Mode client is connected and answering. */
@@ -138,6 +139,20 @@ export class SlackStandIn {
   /** Takes values by block id. Rejects if Slack would not let the user submit. */
   submit(view: View, values: Record<string, InputValue> = {}): Promise<SubmissionAck> {
     return submit(this.workspace, view, values);
+  }
+
+  clickInView(view: View, actionId: string, options: Omit<ClickOptions, "user"> = {}): Promise<void> {
+    return clickInView(this.workspace, view, actionId, options);
+  }
+
+  closeView(view: View): Promise<void> {
+    return closeView(this.workspace, view);
+  }
+
+  /** Everyone's messages in every channel, with the user's ephemerals, oldest first. */
+  seenBy(user: string): Message[] {
+    const ephemerals = this.ephemerals.filter(({ visibleTo }) => visibleTo === user);
+    return [...this.workspace.messages, ...ephemerals].sort((a, b) => a.ts.localeCompare(b.ts));
   }
 
   /** The bot's messages in a channel, in threads or not, oldest first. */

@@ -7,7 +7,10 @@ const PREVIEW_LENGTH = 200;
 const MIME_TYPES: Record<string, string> = {
   csv: "text/csv",
   docx: "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+  gif: "image/gif",
   html: "text/html",
+  jpeg: "image/jpeg",
+  jpg: "image/jpeg",
   json: "application/json",
   pdf: "application/pdf",
   png: "image/png",

@@ -105,7 +105,7 @@ test("a value picks among the buttons beside sections, even on an earlier versio
 
 test("only a button that is there can be clicked", async () => {
   const { slack, message } = await clicked();
-  await expect(slack.click(message, "why")).rejects.toThrow('no such button as "why". It has: fix.');
+  await expect(slack.click(message, "why")).rejects.toThrow('no such button as "why", only: fix.');
 });
 
 test.each([

@@ -1,0 +1,24 @@
+import { UserError } from "../common/user-error.js";
+import { Loopback } from "./loopback.js";
+import type { Example } from "./page/protocol.js";
+import { pageRoutes } from "./page/routes.js";
+import { SlackStandIn } from "./stand-in.js";
+
+export interface Playground {
+  url: string;
+  /** Start the bot on its `env`. */
+  slack: SlackStandIn;
+  stop(): Promise<void>;
+}
+
+/** Starts a stand-in workspace and a chat page that shows it. Port 0 takes any free port. */
+export async function startPlayground({ port, examples }: { port: number; examples: Example[] }): Promise<Playground> {
+  const server = await Loopback.listen(port).catch((error: unknown) => {
+    if (!(error instanceof Error && "code" in error && error.code === "EADDRINUSE")) throw error;
+    throw new UserError("port_in_use", `Port ${port} is in use. Stop the program that has it, or set PORT to another.`);
+  });
+  const slack = await SlackStandIn.start();
+  slack.uploadRace = { refusals: 0 };
+  server.serve(pageRoutes(slack, examples));
+  return { url: `${server.origin}/`, slack, stop: () => server.close().then(() => slack.stop()) };
+}
