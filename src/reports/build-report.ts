@@ -5,6 +5,7 @@ import type { Run, StoredDraw } from "../runs/run.js";
 import type { Outcome, Runner } from "../runs/runner.js";
 import { costOf, type Prices } from "../runs/size.js";
 import { strategies } from "../simulation/strategies.js";
+import { batchFlags } from "./flags/batch-flags.js";
 import { itemResult, problemWith } from "./item-result.js";
 import { namedAnswers, nameResults, type NamedAnswer } from "./name-results.js";
 import { toPercent } from "./percent.js";
@@ -111,6 +112,6 @@ function batchOf({ setup }: Run, items: ItemResult[], named: NamedAnswer[], unfi
           `No Rasch difficulties for grade ${listOf(unfitted.map(String))}: they need from 3 to ${mostItemsFitted} items of a grade that differ in difficulty, and a fit that converges.`,
         ]
       : [],
-    flags: [],
+    flags: batchFlags(items, setup),
   };
 }

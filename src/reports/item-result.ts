@@ -11,7 +11,7 @@ import type { Setup } from "../simulation/setup.js";
 import { strategies } from "../simulation/strategies.js";
 import { markStudents, type Marked } from "../simulation/marking.js";
 import { classResult } from "./class-result.js";
-import { itemFlags } from "./flags.js";
+import { itemFlags } from "./flags/item-flags.js";
 import { namedAnswers, nameResults } from "./name-results.js";
 import { bandOf, toPercent } from "./percent.js";
 import type { ItemProblem, ItemResult } from "./report.js";

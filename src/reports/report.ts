@@ -12,6 +12,8 @@ export type Cutoffs = Pick<Thresholds, "easyFrom" | "hardUnder">;
 
 export interface Flag {
   code: string;
+  /** The particular rule, such as "blind-solves". It is stable, and unique among the flags of an item or a batch. */
+  rule: string;
   /** What was seen, and what to do about it. */
   message: string;
 }

@@ -34,15 +34,18 @@ export function allOrNone({ options = [] }: Item): Finding | undefined {
 }
 
 /** A negative that turns the choice round. Capitals and markup (*not*) do not match. */
-const plainNegative =
-  /\b[Ww]hich\b(.{0,80}?) (not|cannot)(?= (?!only\b))|\b(?:[Aa]ll|[Ee]ach|[Ee]very)\b.{0,200} (except)(?: for)?(?: which(?: one)?)?[\s:?._…]*$/;
+const plainNegatives = [
+  /\b[Ww]hich\b(?<between>.{0,80}?) (?<word>not|cannot) (?!only\b)/,
+  /^(?:What|Who) (?:is|was|are|were|does|did) (?<word>not) /,
+  /\b(?:[Aa]ll|[Ee]ach|[Ee]very)\b.{0,200} (?<word>except)(?: for)?(?: which(?: one)?)?[\s:?._…]*$/,
+];
 /** After one of these, a "not" belongs to the story and not to the choice: "Which is the reason why he did not go?" */
 const subordinate =
   /\b(?:why|because|reason|explains?|if|when|who|whose|where|how|but|and|or|shows?|suggests?|proves?)\b/i;
 
 export function unemphasisedNot({ stem, options }: Item): Finding | undefined {
-  const [, between = "", not, except] = plainNegative.exec(questionOf(stem)) ?? [];
-  const word = not ?? except;
+  const question = questionOf(stem);
+  const { between = "", word } = plainNegatives.map((form) => form.exec(question)).find(Boolean)?.groups ?? {};
   if (!options || !word || subordinate.test(between)) return undefined;
   return {
     rule: "unemphasised-not",

@@ -1,17 +1,22 @@
 import { optionIndex, type Item } from "../item.js";
+import { questionOf } from "./parts.js";
 
-/** Jaccard similarity, |A ∩ B| / |A ∪ B|, from which two items with the same answer are near-duplicates. */
-const alikeFrom = 0.7;
-/** Bounds the work on an item, even in a bank made from one template. */
-const mostComparisons = 32;
+/** Jaccard similarity, |A ∩ B| / |A ∪ B|, from which the parts of two items with the same answer are alike. */
+const alikeFrom = { wordPairs: 0.6, question: 0.6, options: 0.3 };
+/** These bound the work on an item, even in a bank made from one template. */
+const mostListedPerPair = 64;
+const mostComparisons = 8;
 
 interface Profile {
   item: Item;
-  /** The stem's pairs of neighbouring words, and the options, in any order. */
-  features: Set<string>;
-  /** Equal for items with the same passage and the same keyed answer. */
+  /** The stem's pairs of neighbouring words. */
+  wordPairs: Set<string>;
+  /** The words of the sentence that asks, which tell apart items that open with the same long text. */
+  question: Set<string>;
+  options: Set<string>;
+  /** Equal for items with the same grade, passage and keyed answer. */
   family: number;
-  /** Equal for items with the same passage, stem and options, whatever their keys. */
+  /** Equal for items with the same grade, passage, stem and options, whatever their keys. */
   wording: number;
 }
 
@@ -32,45 +37,58 @@ function profilesOf(items: readonly Item[]): Profile[] {
     // Without a key, the whole set of options stands for the answer; without those too, the stem does.
     const keyed = item.key && (item.options ? options[optionIndex(item.key)] : item.key);
     const answer = keyed ?? (sorted || words.join(" "));
-    const passage = idOf(item.passage ?? "");
+    const setting = idOf(`${item.grade ?? ""} ${item.passage ?? ""}`);
     return {
       item,
-      features: new Set([...words.map((word, index) => `${words[index - 1] ?? ""} ${word}`), ...options]),
-      family: idOf(`${passage}\n${answer}`),
-      wording: idOf(`${passage}\n${words.join(" ")}\n${sorted}`),
+      wordPairs: new Set(words.map((word, index) => `${words[index - 1] ?? ""} ${word}`)),
+      question: new Set(wordsOf(questionOf(item.stem))),
+      options: new Set(options),
+      family: idOf(`${setting}\n${answer}`),
+      wording: idOf(`${setting}\n${words.join(" ")}\n${sorted}`),
     };
   });
 }
 
-function areAlike({ features: a }: Profile, { features: b }: Profile): boolean {
-  const shared = [...a].filter((feature) => b.has(feature)).length;
-  return shared / (a.size + b.size - shared) >= alikeFrom;
+function similarity(a: Set<string>, b: Set<string>): number {
+  const shared = [...a].filter((member) => b.has(member)).length;
+  return a.size + b.size === 0 ? 1 : shared / (a.size + b.size - shared);
+}
+
+function areAlike(a: Profile, b: Profile): boolean {
+  return (["options", "question", "wordPairs"] as const).every(
+    (part) => similarity(a[part], b[part]) >= alikeFrom[part],
+  );
+}
+
+/** The profiles that are in the most lists. */
+function likeliest(lists: Profile[][]): Profile[] {
+  const times = new Map<Profile, number>();
+  for (const list of lists) for (const profile of list) times.set(profile, (times.get(profile) ?? 0) + 1);
+  const ranked = [...times].sort(([, a], [, b]) => b - a);
+  return ranked.slice(0, mostComparisons).map(([profile]) => profile);
 }
 
 /**
- * Groups of items that say nearly the same and have the same answer, or say just the same. Alike sets must share one
- * of their rarest features (prefix filtering: Chaudhuri, Ganti & Kaushik 2006), so only those are looked up.
+ * Groups of one grade's items that say just the same, or nearly the same with the same answer. Alike sets must share
+ * one of their rarest members (prefix filtering: Chaudhuri, Ganti & Kaushik 2006), so only those are looked up.
  */
 export function nearDuplicates(items: readonly Item[]): Item[][] {
   const profiles = profilesOf(items);
   const uses = new Map<string, number>();
-  for (const { features } of profiles) for (const feature of features) uses.set(feature, (uses.get(feature) ?? 0) + 1);
+  for (const { wordPairs } of profiles) for (const pair of wordPairs) uses.set(pair, (uses.get(pair) ?? 0) + 1);
   const rarestFirst = (a: string, b: string): number => (uses.get(a) ?? 0) - (uses.get(b) ?? 0) || (a < b ? -1 : 1);
 
   const groups = new Map<Profile, Item[]>();
   const firstByWording = new Map<number, Profile>();
-  const firstsByFeature = new Map<string, Profile[]>();
+  const firstsByPair = new Map<string, Profile[]>();
   for (const profile of profiles) {
-    const { item, features, family, wording } = profile;
-    const entries = [...features]
+    const { item, wordPairs, family, wording } = profile;
+    const entries = [...wordPairs]
       .sort(rarestFirst)
-      .slice(0, Math.floor((1 - alikeFrom) * features.size) + 1)
-      .map((feature) => `${family} ${feature}`);
-    const candidates = [...new Set(entries.flatMap((entry) => firstsByFeature.get(entry) ?? []))];
-    const first =
-      firstByWording.get(wording) ??
-      candidates.slice(0, mostComparisons).find((other) => areAlike(profile, other)) ??
-      profile;
+      .slice(0, Math.floor((1 - alikeFrom.wordPairs) * wordPairs.size) + 1)
+      .map((pair) => `${family} ${pair}`);
+    const candidates = likeliest(entries.map((entry) => firstsByPair.get(entry) ?? []));
+    const first = firstByWording.get(wording) ?? candidates.find((other) => areAlike(profile, other)) ?? profile;
     firstByWording.set(wording, first);
     if (first !== profile) {
       groups.get(first)?.push(item);
@@ -78,7 +96,7 @@ export function nearDuplicates(items: readonly Item[]): Item[][] {
     }
     groups.set(profile, [item]);
     for (const entry of entries)
-      firstsByFeature.set(entry, [profile, ...(firstsByFeature.get(entry) ?? [])].slice(0, mostComparisons));
+      firstsByPair.set(entry, [profile, ...(firstsByPair.get(entry) ?? [])].slice(0, mostListedPerPair));
   }
   return [...groups.values()].filter((group) => group.length > 1);
 }

@@ -16,7 +16,7 @@ export function lettersWhere<T>(options: readonly T[], holds: (option: T) => boo
 export function ownSentences(stem: string): string[] {
   return stem
     .replace(/“[^“”]*”|"[^"]*"/g, (quoted) => (/[.?!].$/.test(quoted) ? "." : ""))
-    .split(/\n|(?<=[.?!])(?<!\b(?:Mrs?|Ms|Dr|St|[A-Z])\.) (?![a-z])/)
+    .split(/\n|(?<=[.?!])(?<!\b(?:Mrs?|Ms|Dr|St)\.) (?![a-z])/)
     .map((sentence) => sentence.trim())
     .filter((sentence) => /\p{L}/u.test(sentence));
 }

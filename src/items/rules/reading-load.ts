@@ -6,6 +6,8 @@ import { ownSentences } from "./parts.js";
 const fewestWords = 25;
 const marginInGrades = 6;
 const english = /\b(?:the|what|which|how)\b/i;
+/** A stem that names or credits a source probably holds it, with or without quotation marks. */
+const holdsSource = /\b(?:quotation|excerpt|passage|sources?|document|speech|poem|song)\b|\n[—–] ?[\dA-Z]/;
 
 /** Groups of vowels, less a silent ending. A capitalised word counts as one, since a name cannot be made simpler. */
 function syllables(word: string, position: number): number {
@@ -30,7 +32,7 @@ export function readingGrade(stem: string): number | undefined {
 }
 
 export function readingLoad({ stem, grade }: Item): Finding | undefined {
-  const level = english.test(stem) ? readingGrade(stem) : undefined;
+  const level = english.test(stem) && !holdsSource.test(stem) ? readingGrade(stem) : undefined;
   if (grade === undefined || level === undefined || level < grade + marginInGrades) return undefined;
   const reads = level > 12 ? "above grade 12" : `at about grade ${Math.round(level)}`;
   return {

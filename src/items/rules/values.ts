@@ -54,7 +54,13 @@ function isSorted(values: number[]): boolean {
   return steps.every((step) => step >= 0) || steps.every((step) => step <= 0);
 }
 
-/** Rising and falling order both pass, by value or by size. Fractions may also be ordered by their digits. */
+/** As in 2, 1, −2, −1: the signs apart, and each sign's numbers in order. */
+function isSortedBySign(values: number[]): boolean {
+  const parts = [values.map(Math.sign), values.filter((value) => value > 0), values.filter((value) => value < 0)];
+  return parts.every(isSorted);
+}
+
+/** Rising and falling order both pass: by value, by size or within each sign, and for fractions by their digits. */
 export function numbersOutOfOrder({ stem, options = [] }: Item): Finding | undefined {
   const quantities = options.flatMap((option) => quantityOf(option) ?? []);
   if (quantities.length < options.length || new Set(quantities.map(({ unit }) => unit)).size > 1) return undefined;
@@ -63,8 +69,8 @@ export function numbersOutOfOrder({ stem, options = [] }: Item): Finding | undef
   const byDigits = fractions.every(Boolean)
     ? [1, 2].map((part) => fractions.map((match) => Number(match?.[part])))
     : [];
-  if ([values, values.map(Math.abs), ...byDigits].some(isSorted) || comparesOptions.test(questionOf(stem)))
-    return undefined;
+  const inOrder = isSortedBySign(values) || [values.map(Math.abs), ...byDigits].some(isSorted);
+  if (inOrder || comparesOptions.test(questionOf(stem))) return undefined;
   return {
     rule: "numbers-out-of-order",
     message: "The options are numbers, but are not in order. Sort them by value, and move the key to match.",
