@@ -183,6 +183,15 @@ test("commands and the shortcut get ephemeral answers, and a refused command sta
   expect(await thread.locator("textarea").inputValue()).toBe("/itempilot help");
 });
 
+test("the page goes to a thread that the bot begins in another conversation", async () => {
+  const { slack, app, channel, thread } = await visit();
+  const { ts: thread_ts } = await app.client.chat.postMessage({ channel: slack.user, text: "Your batch" });
+  await channel.getByText("Your batch").waitFor();
+  await app.client.chat.postMessage({ channel: slack.user, thread_ts, text: "Done" });
+  await thread.getByText("Done").waitFor();
+  expect(await channel.locator("h2").innerText()).toBe("ItemPilot");
+});
+
 test("no text becomes markup, no script is linked, and no outside image is fetched", async () => {
   const { page, slack, app, channel } = await visit();
   const markup = "<img src=x onerror=alert(1)>";

@@ -41,6 +41,11 @@ export class Composer {
     return !this.text.value.trim() && this.files.length === 0;
   }
 
+  /** On a narrow screen, a thread can hide the box that has the focus. */
+  get inUse(): boolean {
+    return document.activeElement === this.text && this.text.offsetParent !== null;
+  }
+
   aim(place: Place, direct: boolean, label: string): void {
     this.place = place;
     this.direct = direct;

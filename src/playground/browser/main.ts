@@ -80,16 +80,17 @@ function drawThread(channel: Channel, messages: PageMessage[]): void {
   threadPane.composer.aim({ channel: channel.id, threadTs: messages[0]?.ts }, channel.direct, "Reply…");
   threadPane.list.show(messages);
   if (thread.hidden && hadFocus) channelPane.composer.focus();
-  else if (wasHidden && !thread.hidden && channelPane.composer.isEmpty) element("#thread .messages").focus();
+  else if (wasHidden && !thread.hidden && !channelPane.composer.inUse) element("#thread .messages").focus();
 }
 
 /** Where the bot has just begun a thread, or has spoken in another channel. Slack would leave that to be found. */
 function answeredPlace(before: PageMessage[], after: PageMessage[]): Place | undefined {
-  const begun = new Set(before.filter(({ fromBot }) => fromBot).map(({ ts, threadTs = ts }) => threadTs));
+  const known = new Set(before.map(({ ts }) => ts));
+  const begun = new Set(before.filter(({ fromBot }) => fromBot).map(({ threadTs }) => threadTs));
   const open = placeInAddress().channel || state?.channels[0]?.id;
-  return after.findLast(
-    ({ fromBot, channel, ts, threadTs }) => fromBot && !begun.has(threadTs ?? ts) && (threadTs ?? channel !== open),
-  );
+  return after
+    .filter(({ fromBot, ts }) => fromBot && !known.has(ts))
+    .findLast(({ channel, threadTs }) => (threadTs ? !begun.has(threadTs) : channel !== open));
 }
 
 function closeThread(): void {

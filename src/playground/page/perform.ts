@@ -54,9 +54,7 @@ async function say(
 }
 
 function inputValue(value: FormValue): InputValue {
-  return typeof value === "string" || value.every((one) => typeof one === "string")
-    ? value
-    : (value as Upload[]).map(decode);
+  return typeof value === "string" || value.every((one) => typeof one === "string") ? value : value.map(decode);
 }
 
 function decode({ name, base64 }: Upload): DraftFile {
