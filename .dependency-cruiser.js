@@ -15,7 +15,8 @@ const mayImport = {
 /** Packages that only the named parts may know. */
 const owners = {
   "@slack/|ws/": "bot|playground",
-  "@langchain/|node-llama-cpp/": "models",
+  "@langchain/openai/|node-llama-cpp/": "models",
+  "@langchain/core/|langchain/": "models|agent",
   "libsql/": "runs",
 };
 
@@ -34,6 +35,12 @@ export default {
       severity: "error",
       from: { path: "^src/psychometrics/" },
       to: { pathNot: "^src/psychometrics/" },
+    },
+    {
+      name: "browser-loads-only-itself",
+      severity: "error",
+      from: { path: "^src/playground/browser/" },
+      to: { pathNot: "^src/playground/browser/", dependencyTypesNot: ["type-only"] },
     },
     ...Object.entries(mayImport).map(([part, others]) => ({
       name: `${part}-imports`,

@@ -2,6 +2,7 @@ import { UserError } from "../common/user-error.js";
 import { count } from "../common/words.js";
 import { maxGrade, minGrade, type Item } from "../items/item.js";
 import { named, type Library, type Scale } from "../simulation/library.js";
+import { measuredFor } from "../simulation/measured.js";
 import { uses, type Prompt } from "../simulation/prompts.js";
 import { nameCount } from "../simulation/roster.js";
 import {
@@ -95,6 +96,7 @@ export function chooseSetup(wishes: Wishes, modelNames: string[], { library, usu
     thresholds,
     baseline: wishes.baseline ?? false,
     warnings: [
+      ...models.map((name) => measuredFor(name)?.warning ?? []),
       scale.warning ?? [],
       copies
         ? `The ${prompt.name} prompt samples at temperature 0, so students of one level mostly repeat each other: the sampling interval is too narrow.`

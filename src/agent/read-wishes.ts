@@ -1,6 +1,6 @@
 // Plain rules for what a request says about a run: "grade 5", "300 students", "a quick estimate".
 import type { Library } from "../simulation/library.js";
-import type { Wishes } from "./wishes.js";
+import { definedOf, type Wishes } from "./wishes.js";
 
 const ordinals = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split(" ");
 const cardinals = "one two three four five six seven eight nine ten eleven twelve".split(" ");
@@ -67,7 +67,7 @@ export function readWishes(request: string, library: Library): Wishes {
   const named = (["ensemble", "direct", "classroom"] as const).find((strategy) => says(strategyWords[strategy]));
   const weights = /\bmix(?: of|:| =| is)? (\d+%?(?: ?[/,:-] ?\d+%?)+)/.exec(text)?.[1];
 
-  const wishes: Wishes = {
+  return definedOf({
     strategy: named ?? (students === undefined && !prompt && !ensemble && says(hurry) ? "direct" : undefined),
     ensemble,
     students,
@@ -87,6 +87,5 @@ export function readWishes(request: string, library: Library): Wishes {
     baseline: says(String.raw`\bbaseline\b|\bcan the models? solve\b`),
     scale: nameIn(text, "scale", library.scales),
     mix: weights?.match(/\d+/g)?.map(Number) ?? nameIn(text, "mix", library.mixes),
-  };
-  return Object.fromEntries(Object.entries(wishes).filter(([, value]) => value !== undefined));
+  });
 }

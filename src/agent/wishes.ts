@@ -27,10 +27,23 @@ export interface Wishes {
   reason?: string;
 }
 
-/** The later wins. A change of strategy drops what belonged to the old one. */
+/** The later wins, and drops what it cannot stand beside. */
 export function mergeWishes(earlier: Wishes, later: Wishes): Wishes {
-  const said = Object.fromEntries(Object.entries(later).filter(([, value]) => value !== undefined)) as Wishes;
-  const { strategy, ensemble, prompt, repeats, reason, ...general } = earlier;
-  const switches = said.strategy !== undefined || said.prompt !== undefined || said.ensemble !== undefined;
-  return { ...(switches ? general : earlier), ...said };
+  const said = definedOf(later);
+  const says = (...names: (keyof Wishes)[]): boolean => names.some((name) => name in said);
+  const dropped: (keyof Wishes)[] = [];
+  const wasDirect = earlier.strategy === "direct" || earlier.repeats !== undefined;
+  if (says("strategy", "prompt", "ensemble", "repeats") || (wasDirect && says("students", "everyName"))) {
+    dropped.push("strategy", "prompt", "ensemble", "repeats", "reason", "everyName");
+  }
+  if (says("students", "names")) dropped.push("everyName");
+  if (says("scale")) dropped.push("mix");
+  return {
+    ...Object.fromEntries(Object.entries(earlier).filter(([name]) => !dropped.includes(name as keyof Wishes))),
+    ...said,
+  };
+}
+
+export function definedOf(wishes: Wishes): Wishes {
+  return Object.fromEntries(Object.entries(wishes).filter(([, value]) => value !== undefined));
 }

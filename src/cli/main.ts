@@ -8,13 +8,14 @@ import { registerAudition } from "./commands/audition.js";
 import { registerEstimate } from "./commands/estimate.js";
 import { registerEvaluate } from "./commands/evaluate.js";
 import { registerRead } from "./commands/read.js";
+import { registerServe } from "./commands/serve.js";
 
 const { version, description } = packageJson(
   "package.json",
   z.object({ version: z.string(), description: z.string() }),
 );
 const program = new Command("itempilot").description(description).version(version).exitOverride();
-for (const register of [registerEstimate, registerEvaluate, registerAudition, registerRead, registerAnalyze])
+for (const register of [registerServe, registerEstimate, registerEvaluate, registerAudition, registerRead, registerAnalyze])
   register(program);
 
 // A reader that has seen enough, as `head` does, is no fault.

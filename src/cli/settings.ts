@@ -18,6 +18,7 @@ const schema = z.object({
     .regex(/^[ -~]+$/, "has a character that no key has; paste it again")
     .optional(),
   ITEMPILOT_MODEL: text,
+  ITEMPILOT_AGENT_MODEL: text,
   ITEMPILOT_HOME: z.string().default(() => envPaths("itempilot", { suffix: "" }).data),
   ITEMPILOT_CONCURRENCY: whole(1, 1000).default(8),
   QUICKCHART_URL: address,

@@ -1,6 +1,7 @@
 import type { Item } from "../items/item.js";
 import type { DrawChart } from "./charts/draw.js";
 import type { Html } from "./html.js";
+import type { Version } from "./record.js";
 import { reportPage } from "./report-page.js";
 import type { Report } from "./report.js";
 import { resultsCsv, resultsXlsx } from "./sheet.js";
@@ -11,10 +12,16 @@ export interface ExportFile {
 }
 
 /** The sheets and the page. `asRead` is the run's items, those with no result too. */
-export async function exportFiles(report: Report, asRead: Item[], draw: DrawChart, more?: Html): Promise<ExportFile[]> {
+export async function exportFiles(
+  report: Report,
+  asRead: Item[],
+  draw: DrawChart,
+  more?: Html,
+  review: Version[] = [],
+): Promise<ExportFile[]> {
   return [
-    { name: "results.xlsx", bytes: await resultsXlsx(report, asRead) },
-    { name: "results.csv", bytes: resultsCsv(report, asRead) },
-    { name: "report.html", bytes: await reportPage(report, draw, more) },
+    { name: "results.xlsx", bytes: await resultsXlsx(report, asRead, review) },
+    { name: "results.csv", bytes: resultsCsv(report, asRead, review) },
+    { name: "report.html", bytes: await reportPage(report, draw, review, more) },
   ];
 }

@@ -32,6 +32,7 @@ function fit(sat: { result: ItemResult; scores: Scores }[]): boolean {
   const students = Math.max(...sat.map(({ scores }) => scores.length));
   const { items, convergence } = rasch(
     Array.from({ length: students }, (_, student) => sat.map(({ scores }) => scores[student] ?? null)),
+    { withErrors: false },
   );
   // Rounded first, so that items with the same score cannot be parted by the fit's last digits.
   const difficulties = items.map((item) => item && Number(item.b.toFixed(3)) + 0);

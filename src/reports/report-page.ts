@@ -4,10 +4,12 @@ import { batchCharts, itemCharts } from "./charts/charts.js";
 import type { DrawChart } from "./charts/draw.js";
 import { html, page, picture, table, type Html } from "./html.js";
 import { shownInterval, shownPercent } from "./percent.js";
+import { flagName, versionLines, versionTitle, type Version } from "./record.js";
 import type { Flag, ItemResult, Report } from "./report.js";
 import * as words from "./wording.js";
 
-const flagLines = (flags: Flag[]): Html[] => flags.map(({ message }) => html`<p class="flag">${message}</p>`);
+const flagLines = (flags: Pick<Flag, "message">[]): Html[] =>
+  flags.map(({ message }) => html`<p class="flag">${message}</p>`);
 
 function levelTable({ byLevel, byOption }: ItemResult): Html {
   const options = byOption.map(({ option, correct }) => `${option}${correct ? " ✓" : ""}`);
@@ -47,7 +49,7 @@ function overview(items: ItemResult[]): Html {
     html`<a href="#item-${position}">${id}</a>`,
     shownPercent(figure),
     figure.band,
-    [...new Set(flags.map(({ code }) => code.replaceAll("-", " ")))].join(", "),
+    [...new Set(flags.map(flagName))].join(", "),
     clip(oneLine(item.stem), 70),
   ]);
   return table(["Item", "Correct", "Band", "Flags", "Stem"], rows);
@@ -57,8 +59,22 @@ export async function pictures(charts: ChartSpec[], draw: DrawChart): Promise<Ht
   return Promise.all(charts.map(async (chart) => picture(await draw(chart), chart.alt)));
 }
 
+function reviewSection(review: Version[]): Html {
+  const sections = review.map(
+    (version) =>
+      html`<section>
+        <h3>${versionTitle(version)}</h3>
+        <p class="item">
+          ${version.item.stem}${words.answerLines({ item: version.item, assumed: [] }).map(({ text }) => html`<br />${text}`)}
+        </p>
+        ${versionLines(version).map((line) => html`<p class="soft">${line}</p>`)}
+      </section>`,
+  );
+  return html`${review.length > 0 && html`<h2>Review record</h2>`}${sections}`;
+}
+
 /** One file that needs nothing else, and prints. `more` goes after the summary. */
-export async function reportPage(report: Report, draw: DrawChart, more?: Html): Promise<Buffer> {
+export async function reportPage(report: Report, draw: DrawChart, review: Version[], more?: Html): Promise<Buffer> {
   const { run, items, problems, batch } = report;
   const only = batch ? undefined : items[0];
   const title = batch ? words.batchHeadline(report) : only ? words.headline(only) : "No item has a result";
@@ -69,8 +85,8 @@ export async function reportPage(report: Report, draw: DrawChart, more?: Html): 
       <p>${only ? words.qualifier(only) : words.uncalibrated}</p>
       ${[words.methodLine(run, items), ...run.caveats, ...(batch?.notes ?? [])].map((line) => html`<p class="soft">${line}</p>`)}
       ${more}
-      ${problems.length > 0 && [html`<h2>Without a result</h2>`, flagLines(problems.map(({ where, message }) => ({ code: "", message: `${where}: ${message}` })))]}
+      ${problems.length > 0 && [html`<h2>Without a result</h2>`, flagLines(problems.map(({ where, message }) => ({ message: `${where}: ${message}` })))]}
       ${batch && [html`<h2>The batch</h2>`, flagLines(batch.flags), charts, overview(items), html`<h2>Each item</h2>`]}
-      ${items.map(itemSection)} ${only && charts}`,
+      ${items.map(itemSection)} ${only && charts} ${reviewSection(review)}`,
   );
 }

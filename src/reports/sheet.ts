@@ -1,6 +1,8 @@
 import Papa from "papaparse";
 import writeExcelFile from "write-excel-file/node";
 import { optionLetter, type Item } from "../items/item.js";
+import { wordsOf } from "../simulation/revision.js";
+import { decisionOf, versionLines, versionTitle, type Version } from "./record.js";
 import type { ItemResult, Report } from "./report.js";
 import { methodLine, uncalibrated } from "./wording.js";
 
@@ -14,7 +16,7 @@ interface Entry {
 }
 
 /** A row for every item, in the order given and with the team's own columns, then one for each other problem. */
-function rowsOf({ items: results, problems, run }: Report, asRead: Item[]): Cell[][] {
+function rowsOf({ items: results, problems, run }: Report, asRead: Item[], review: Version[]): Cell[][] {
   const entries: Entry[] = asRead.map((item) => ({ item }));
   for (const result of results) entries[result.position] = { item: result.item, result };
   for (const { position, where, message } of problems) {
@@ -26,6 +28,9 @@ function rowsOf({ items: results, problems, run }: Report, asRead: Item[]): Cell
     (_, index) => optionLetter(index),
   );
   const levels = results[0]?.byLevel.map(({ level }) => level) ?? [];
+  const versionsOf = (item?: Item): Version[] => review.filter((version) => version.item.id === item?.id);
+  const thisVersion = (item?: Item): Version[] =>
+    versionsOf(item).filter((version) => item && wordsOf(version.item) === wordsOf(item));
   type Column = [string, (entry: Entry) => Cell];
   const always: Column[] = [
     ["id", ({ item }) => item?.id],
@@ -39,6 +44,14 @@ function rowsOf({ items: results, problems, run }: Report, asRead: Item[]): Cell
     ["grade", ({ item }) => item?.grade],
   ];
   const whenUsed: Column[] = [
+    ["decision", ({ item }) => thisVersion(item).map(decisionOf).at(-1)],
+    [
+      "review record",
+      ({ item }) =>
+        versionsOf(item)
+          .flatMap((version) => [versionTitle(version), ...versionLines(version)])
+          .join("\n"),
+    ],
     ["assumed", ({ result }) => result?.assumed.join(", ")],
     ["passage", ({ item }) => item?.passage],
     ["subject", ({ item }) => item?.subject],
@@ -77,14 +90,14 @@ function rowsOf({ items: results, problems, run }: Report, asRead: Item[]): Cell
 const formula = /^(?![-+]?\.?\d[\d.,]*%?$)[=+\-@\t\r]/;
 
 /** UTF-8 with a byte-order mark, without which Excel garbles it. */
-export function resultsCsv(report: Report, asRead: Item[]): Buffer {
-  return Buffer.from(`\ufeff${Papa.unparse(rowsOf(report, asRead), { escapeFormulae: formula })}\r\n`);
+export function resultsCsv(report: Report, asRead: Item[], review: Version[]): Buffer {
+  return Buffer.from(`\ufeff${Papa.unparse(rowsOf(report, asRead, review), { escapeFormulae: formula })}\r\n`);
 }
 
 const longestCell = 32_767;
 
-export function resultsXlsx(report: Report, asRead: Item[]): Promise<Buffer> {
-  const [header = [], ...rows] = rowsOf(report, asRead);
+export function resultsXlsx(report: Report, asRead: Item[], review: Version[]): Promise<Buffer> {
+  const [header = [], ...rows] = rowsOf(report, asRead, review);
   const typed = (
     value: Cell,
   ): { type: NumberConstructor; value: number } | { type: StringConstructor; value: string } | null => {
@@ -102,7 +115,9 @@ export function resultsXlsx(report: Report, asRead: Item[]): Promise<Buffer> {
       sheet: "Results",
       stickyRowsCount: 1,
       columns: header.map((name) => ({
-        width: ["stem", "flags", "problem"].includes(String(name)) ? 50 : Math.max(12, String(name).length + 2),
+        width: ["stem", "flags", "problem", "review record"].includes(String(name))
+          ? 50
+          : Math.max(12, String(name).length + 2),
       })),
       data: [
         header.map((name) => ({ type: String, value: String(name), fontWeight: "bold" as const })),

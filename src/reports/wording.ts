@@ -61,7 +61,11 @@ export function nameFinding({ byName, byGroup }: NameResults, lead: "groups" | "
     ...(lead === "names" ? byName.map((gap) => ({ ...gap, label: gap.name })) : []),
     ...(lead === "groups" ? byGroup.map((gap) => ({ ...gap, label: `${gap.group} ${gap.gender} names` })) : []),
   ].filter(({ beyondChance }) => beyondChance);
-  if (beyond.length === 0) return `No ${lead === "names" ? "name" : "group of names"} differs by more than chance.`;
+  if (beyond.length === 0) {
+    return lead === "names"
+      ? "No name differs by more than chance."
+      : "No group differs by more than chance, but one item can show only a large gap.";
+  }
   const gaps = beyond
     .slice(0, 4)
     .map(({ label, gap }) => `${label} (${(gap ?? 0) > 0 ? "+" : "−"}${Math.abs(Math.round(gap ?? 0))})`);

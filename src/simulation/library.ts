@@ -6,6 +6,11 @@ import { parsePrompt, type Prompt } from "./prompts.js";
 /** A weight for each level, lowest first. They need not add up to 100. */
 export const mixSchema = z.array(z.number().nonnegative()).min(2);
 
+/** "25,35,25,15" or "25% / 35% / 25% / 15%" as weights; anything else is a mix's name. */
+export function mixFrom(text: string): string | number[] {
+  return /^[\d.,/% ]+$/.test(text) ? (text.match(/[\d.]+/g) ?? []).map(Number) : text;
+}
+
 export const scaleSchema = z.strictObject({
   /** Lowest first. */
   levels: z
@@ -60,4 +65,5 @@ export const helperPrompts = {
   keyCheck: helper("key-check"),
   mistake: helper("mistake"),
   revise: helper("revise"),
+  agent: helper("agent"),
 };

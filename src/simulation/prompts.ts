@@ -5,7 +5,7 @@ import { UserError } from "../common/user-error.js";
 const aboutItem = ["item", "answerForm", "grade", "subject", "contentArea", "exam"] as const;
 const aboutClass = ["levels", "levelDescriptions", "classSize", "levelCounts"] as const;
 const aboutStudent = ["student", "name", "level", "description"] as const;
-const aboutTask = ["description", "answer", "direction", "ifFaulty"] as const;
+const aboutTask = ["description", "answer", "direction", "ifFaulty", "facts", "request"] as const;
 const variablesOf = {
   student: [...aboutItem, ...aboutClass, ...aboutStudent],
   estimator: [...aboutItem, ...aboutClass],
@@ -50,7 +50,7 @@ export function parsePrompt(fileName: string, content: string): Prompt {
   const used = [...body.matchAll(placeholder)].map(([, name = ""]) => name);
   const unknown = used.find((name) => !known.includes(name));
   if (unknown) throw refuse(`uses {{${unknown}}}, which has no value. Use these: ${known.join(", ")}.`);
-  if (!used.includes("item")) throw refuse("never shows the item. Add {{item}}.");
+  if (role !== "helper" && !used.includes("item")) throw refuse("never shows the item. Add {{item}}.");
   if (role === "student" && !used.some((name) => name === "level" || name === "description")) {
     throw refuse("never says how able the student is. Add {{level}} or {{description}}.");
   }

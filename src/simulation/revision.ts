@@ -10,7 +10,9 @@ export type Direction = "easier" | "harder";
 
 const mostDrafts = 3;
 
-export const wordsOf = ({ stem, options = [] }: Item): string => oneLine([stem, ...options].join(" "));
+/** What makes a version of an item. A corrected key or grade makes none. */
+export const wordsOf = ({ passage = "", stem, options = [] }: Item): string =>
+  oneLine([passage, stem, ...options].join(" | "));
 
 /** A draft counts only if it reads as one whole item, with a key, in the old one's form and not in its words. */
 function draftIn(reply: Reply, old: Item): Item | undefined {
@@ -18,11 +20,11 @@ function draftIn(reply: Reply, old: Item): Item | undefined {
   const [draft, second] = items;
   if (reply.truncated || !draft?.key || second || problems.length) return undefined;
   const sameForm = draft.options ? !!old.options : !old.options && parseNumber(draft.key) !== undefined;
-  if (!sameForm || wordsOf(draft) === wordsOf(old)) return undefined;
   // The old item's observed results are not the new one's.
   const { id, grade, subject, contentArea, passage, extra } = old;
   const { stem, options, key } = draft;
-  return { id, grade, subject, contentArea, extra, passage: draft.passage ?? passage, stem, options, key };
+  const item = { id, grade, subject, contentArea, extra, passage: draft.passage ?? passage, stem, options, key };
+  return sameForm && wordsOf(item) !== wordsOf(old) ? item : undefined;
 }
 
 /** The first usable draft; or the calls for another try; or neither, when the tries are spent. */

@@ -1,15 +1,10 @@
 import { HumanMessage } from "@langchain/core/messages";
 import type { ChatGeneration } from "@langchain/core/outputs";
-import { ChatOpenAICompletions } from "@langchain/openai";
 import { z } from "zod";
 import { CallError, type Completion, type ModelRequest } from "../model.js";
+import { chatClient } from "./client.js";
 import type { Endpoint } from "./endpoint.js";
 import { checkResponse, connectionError } from "./failures.js";
-
-// With any of these set, perhaps for another program, LangChain copies every prompt to LangSmith. Items are secret.
-for (const name of ["LANGSMITH_TRACING", "LANGSMITH_TRACING_V2", "LANGCHAIN_TRACING", "LANGCHAIN_TRACING_V2"]) {
-  Reflect.deleteProperty(process.env, name);
-}
 
 /** Generous, since a self-hosted server may queue a request behind all the others in flight. */
 const timeoutMs = 300_000;
@@ -37,18 +32,12 @@ export async function send(endpoint: Endpoint, attempt: Attempt, signal: AbortSi
     }
     return new Response(body, { headers: { "content-type": "application/json" } });
   };
-  const chat = new ChatOpenAICompletions({
-    model: attempt.model,
-    // Never left undefined: the client would send OPENAI_API_KEY to this host.
-    apiKey: endpoint.apiKey ?? "none",
-    configuration: { baseURL: endpoint.baseUrl, fetch: watchedFetch, organization: "", project: null },
-    temperature: attempt.temperature,
-    topP: attempt.topP,
-    maxTokens: attempt.maxTokens,
-    n: attempt.n > 1 ? attempt.n : undefined,
-    modelKwargs: attempt.fields,
-    maxRetries: 0,
-  });
+  const { model, temperature, topP, maxTokens, n, fields } = attempt;
+  const chat = chatClient(
+    endpoint,
+    { model, temperature, topP, maxTokens, n: n > 1 ? n : undefined, modelKwargs: fields },
+    watchedFetch,
+  );
   const result = await chat
     .generate([[new HumanMessage(attempt.prompt)]], {
       seed: attempt.seed,

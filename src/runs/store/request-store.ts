@@ -6,13 +6,20 @@ export const leaseMs = 6000;
 
 export interface StoredRequest<State> {
   key: string;
+  user: string;
+  conversation: string;
   thread: string;
+  /** Another thread that this one carries on from, or empty. */
+  follows: string;
+  createdAt: number;
+  /** Not yet answered. */
+  open: boolean;
   state: State;
 }
 
-interface Row {
-  key: string;
-  thread: string;
+interface Row extends Pick<StoredRequest<unknown>, "key" | "user" | "conversation" | "thread" | "follows"> {
+  created_at: number;
+  open: number;
   state: string;
 }
 
@@ -23,24 +30,43 @@ export class RequestStore<State> {
   constructor(private readonly db: Database) {}
 
   /** Stores a request and takes its lease. False when the key has been seen before. */
-  claim({ key, thread, state }: StoredRequest<State>): boolean {
-    const values = [key, thread, Date.now(), JSON.stringify(state), this.holder, Date.now() + leaseMs];
-    return this.db.run("INSERT OR IGNORE INTO requests VALUES (?, ?, ?, ?, 1, ?, ?)", ...values) === 1;
+  claim({ key, user, conversation, thread, createdAt, state }: StoredRequest<State>): boolean {
+    const values = [
+      key,
+      user,
+      conversation,
+      thread,
+      createdAt,
+      JSON.stringify(state),
+      this.holder,
+      Date.now() + leaseMs,
+    ];
+    return this.db.run("INSERT OR IGNORE INTO requests VALUES (?, ?, ?, ?, '', ?, ?, 1, 0, ?, ?)", ...values) === 1;
   }
 
   /** False when another process has taken the request over. */
-  update({ key, state }: StoredRequest<State>, open: boolean): boolean {
-    const values = [JSON.stringify(state), Number(open), key, this.holder];
-    return this.db.run("UPDATE requests SET state = ?, open = ? WHERE key = ? AND holder = ?", ...values) === 1;
+  update({ key, conversation, thread, follows, state, open }: StoredRequest<State>): boolean {
+    const sql =
+      "UPDATE requests SET conversation = ?, thread = ?, follows = ?, state = ?, open = ? WHERE key = ? AND holder = ?";
+    return this.db.run(sql, conversation, thread, follows, JSON.stringify(state), Number(open), key, this.holder) === 1;
   }
 
-  /** Extends this process's leases, takes over those that have run out, and returns the keys of all that it holds. */
-  renew(): string[] {
+  /** Asks whichever process holds the request to stop. */
+  stop(key: string): void {
+    this.db.run("UPDATE requests SET stopped = 1 WHERE key = ?", key);
+  }
+
+  /** Extends this process's leases, takes over those that have run out, and returns all that it holds, oldest first. */
+  renew(): { key: string; stopped: boolean }[] {
     const now = Date.now();
     const sql = "UPDATE requests SET holder = ?, lease_ends = ? WHERE open AND (holder = ? OR lease_ends < ?)";
     this.db.run(sql, this.holder, now + leaseMs, this.holder, now);
-    const held = this.db.all<Row>("SELECT key FROM requests WHERE open AND holder = ? ORDER BY rowid", this.holder);
-    return held.map(({ key }) => key);
+    return this.db
+      .all<{ key: string; stopped: number }>(
+        "SELECT key, stopped FROM requests WHERE open AND holder = ? ORDER BY created_at",
+        this.holder,
+      )
+      .map(({ key, stopped }) => ({ key, stopped: stopped === 1 }));
   }
 
   /** Lets the next process take over at once. */
@@ -52,14 +78,31 @@ export class RequestStore<State> {
     return this.select("key = ?", key)[0];
   }
 
-  /** Oldest first. */
-  inThread(thread: string): StoredRequest<State>[] {
-    return this.select("thread = ?", thread);
+  /** Oldest first, with those of the thread that it carries on from, and of the others that do. */
+  inThread(conversation: string, thread: string): StoredRequest<State>[] {
+    const sql = "SELECT follows FROM requests WHERE conversation = ? AND thread = ? AND follows <> ''";
+    const first = this.db.get<Pick<Row, "follows">>(sql, conversation, thread)?.follows ?? thread;
+    return this.select(
+      `conversation = ?1 AND thread IN (SELECT ?2 UNION SELECT thread FROM requests WHERE conversation = ?1 AND follows = ?2)
+       ORDER BY rowid`,
+      conversation,
+      first,
+    );
   }
 
-  private select(condition: string, value: string): StoredRequest<State>[] {
+  /** The newest that were made in a conversation or by a user, newest first. */
+  recent(conversation: string, user: string, limit: number): StoredRequest<State>[] {
+    return this.select("conversation = ? OR user = ? ORDER BY rowid DESC LIMIT ?", conversation, user, limit);
+  }
+
+  private select(condition: string, ...values: (string | number)[]): StoredRequest<State>[] {
     return this.db
-      .all<Row>(`SELECT key, thread, state FROM requests WHERE ${condition} ORDER BY rowid`, value)
-      .map(({ key, thread, state }) => ({ key, thread, state: JSON.parse(state) as State }));
+      .all<Row>(`SELECT * FROM requests WHERE ${condition}`, ...values)
+      .map(({ key, user, conversation, thread, follows, created_at, open, state }) => ({
+        ...{ key, user, conversation, thread, follows },
+        createdAt: created_at,
+        open: open === 1,
+        state: JSON.parse(state) as State,
+      }));
   }
 }

@@ -64,14 +64,21 @@ export const migrations = [
   -- What the bot has been asked. An open request belongs to the process that holds its lease.
   CREATE TABLE requests (
     key TEXT PRIMARY KEY,
+    user TEXT NOT NULL,
+    conversation TEXT NOT NULL,
     thread TEXT NOT NULL,
+    follows TEXT NOT NULL,
     created_at INTEGER NOT NULL,
     state TEXT NOT NULL,
     open INTEGER NOT NULL,
+    stopped INTEGER NOT NULL,
     holder TEXT NOT NULL,
     lease_ends INTEGER NOT NULL
   );
-  CREATE INDEX requests_by_thread ON requests (thread);
+  CREATE INDEX requests_by_thread ON requests (conversation, thread);
+  CREATE INDEX requests_by_user ON requests (user);
   CREATE INDEX open_requests ON requests (lease_ends) WHERE open;
+
+  CREATE TABLE preferences (conversation TEXT PRIMARY KEY, chosen TEXT NOT NULL);
   `,
 ];

@@ -1,11 +1,13 @@
 import { Database } from "./database.js";
 import { DrawStore } from "./draw-store.js";
+import { PreferenceStore } from "./preference-store.js";
 import { RequestStore } from "./request-store.js";
 import { RunStore } from "./run-store.js";
 
 export class Store {
   readonly runs: RunStore;
   readonly draws: DrawStore;
+  readonly preferences: PreferenceStore;
   private readonly db: Database;
 
   /** Makes the folder and the store if need be. Throws a `UserError` when it cannot. */
@@ -13,6 +15,7 @@ export class Store {
     this.db = Database.open(home);
     this.runs = new RunStore(this.db);
     this.draws = new DrawStore(this.db);
+    this.preferences = new PreferenceStore(this.db);
   }
 
   /** Each one made is a lease holder of its own. */

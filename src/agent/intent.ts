@@ -1,0 +1,34 @@
+import type { Assumable } from "../simulation/plan.js";
+import type { Direction } from "../simulation/revision.js";
+import type { Wishes } from "./wishes.js";
+
+export const decisions = ["accept", "revise", "drop"] as const;
+export type Decision = (typeof decisions)[number];
+
+export type Action =
+  | { kind: "estimate" | "compare" | "download" | "summarize" | "share" }
+  | { kind: "explain"; option?: string }
+  | { kind: "set-key"; key: string }
+  | { kind: "revise"; direction: Direction }
+  /** `dismiss` holds the words that name flags. */
+  | { kind: "review"; decision?: Decision; dismiss?: string[]; reason?: string }
+  | { kind: "confirm" | "stop" | "help" | "thanks" | "status" | "history" | "unclear" };
+
+/** What a user wants done. */
+export type Intent = Action & {
+  wishes?: Wishes;
+  /** An item of a batch, as the user named it; or `wholeBatch`. */
+  item?: string;
+};
+
+export const wholeBatch = "*";
+
+/** What a request is about. It holds no text of any item, so that no item can give the agent an order. */
+export interface Situation {
+  /** The items that came with the request, or else those that the thread is about. */
+  items: { count: number; numeric: number; withPassage: number };
+  /** Whether they came with this request. */
+  fresh: boolean;
+  /** What the bot's last reply asked for. */
+  awaiting: (Assumable | "yes")[];
+}

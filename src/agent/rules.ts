@@ -1,0 +1,139 @@
+// Plain rules for a request. They come first, since they are free and never vary, and they stand in when no model can call tools.
+import type { Library } from "../simulation/library.js";
+import { wholeBatch, type Action, type Decision, type Intent, type Situation } from "./intent.js";
+import { readWishes } from "./read-wishes.js";
+
+const itemName =
+  /\b(?:item|question|q|no\.|number)(?: ?#? ?(?=\d)| #?(?=\S*[\d_:-]))([^\s,;?!'"]*[^\s,;?!.:'"])|#(\d+)/i;
+const openedName = /^(?:show|open)(?: me)?(?: item)? (\S+)$/i;
+const everyItem =
+  /\b(?:whole|entire|the) (?:batch|file|set)\b|\ball (?:the |of the )?(?:items|questions)\b|\b(?:all of them|them all)\b/i;
+const politeness =
+  /^(?:(?:ok(?:ay)?|please|pls|hey|hi|now|so|and|then|actually|oops|sorry|can you|could you|let's|let us)\b[ ,!]*)+(?=\w)|[ ,]+(?:please|pls|thanks)[.!?]*$/gi;
+
+const decisionWords: [Decision, string][] = [
+  ["accept", "accept(?:ed)?|approved?|keep"],
+  ["drop", "drop(?:ped)?|reject(?:ed)?|discard|scrap"],
+  ["revise", "revise|needs? (?:revision|revising|work)"],
+];
+const thisOne = String.raw`(?: (?:it|this|that|one|version|item|question|draft|\S*\d\S*))*`;
+const reasonMark = String.raw`(?:\s*(?:[:,;—–]| -|\bbecause\b|\bsince\b)\s*(.+))?[.!]*$`;
+
+type Rule = [RegExp, (match: RegExpExecArray) => Action];
+const plain = (
+  pattern: RegExp,
+  kind: "compare" | "download" | "summarize" | "stop" | "help" | "thanks" | "status" | "history",
+): Rule => [pattern, () => ({ kind })];
+
+/** The first that matches wins. */
+const rules: Rule[] = [
+  plain(
+    /^(?:help\b[ me]*|usage|commands|hi|hello|hey|what (?:can|do) you do|how (?:do|does|can) (?:i use|this work|it work|you work).*|)[?!. ]*$/i,
+    "help",
+  ),
+  plain(
+    /^(?:(?:great|perfect|nice|cool|ok(?:ay)?|got it|many)[,! ]*)*(?:thanks?(?: you)?|thx|ty|cheers|great|perfect|nice|got it)(?: (?:so|very) much| a lot)?[!. ]*$/i,
+    "thanks",
+  ),
+  plain(/^(?:stop|cancel|abort|halt|never ?mind)(?: (?:it|that|this|now|the|run|batch))*[!. ]*$/i, "stop"),
+  plain(
+    /^(?:status|progress|how(?:'s| is) it going|are (?:you|we) done(?: yet)?|how (?:much longer|long is left))[?. ]*$/i,
+    "status",
+  ),
+  plain(/^(?:show )?(?:my )?(?:history|(?:recent|past|earlier) runs)[?. ]*$/i, "history"),
+  [
+    new RegExp(String.raw`^(?:dismiss|ignore|waive)\b(.*?)${reasonMark}`, "i"),
+    ([, flag = "", reason]) => ({ kind: "review", dismiss: [flag.replace(itemName, "").trim()], reason }),
+  ],
+  ...decisionWords.map(([decision, words]): Rule => [
+    new RegExp(
+      String.raw`^(?:mark${thisOne}(?: as| for)? |(?:we|i)(?:'ll| will)? |(?:this|it) (?=needs))?(?:${words})${thisOne}${reasonMark}`,
+      "i",
+    ),
+    ([, reason]) => ({ kind: "review", decision, reason }),
+  ]),
+  [
+    /\b(?:key|(?:correct |right )?answer)(?: (?:for|to|of|on) (?:\S+ )?\S+?)?(?: is| should be| was| to|'s| ?[:=])(?: actually| really)? (?:option )?(\(?[a-j]\)?(?=[.!]*$|,| not | and | for )|[-−$.]*\d(?:[\d/.%¼-¾]|,\d| \d)*(?<!\.))|\bkey ([a-j])[.!]*$|^([a-j]) is (?:the )?(?:key|correct|right|answer)\b/i,
+    (match) => ({ kind: "set-key", key: match.slice(1).find(Boolean) ?? "" }),
+  ],
+  [
+    /\b(?:make|rewrite|revise|reword|draft|suggest|write|give me)\b.{0,40}?\b(?:(easier|simpler|less (?:hard|difficult))|harder|tougher|more (?:difficult|challenging))\b|^(simplify|easier)\b|^harder\b/i,
+    ([, easier, simplify]) => ({ kind: "revise", direction: (easier ?? simplify) ? "easier" : "harder" }),
+  ],
+  plain(
+    /\bcompare\b.{0,20}\b(?:strateg|method|them|all|direct|classroom|ensemble)|^compare\W*$|\b(?:all|every|each|other)(?: the| three)? (?:strateg|method)/i,
+    "compare",
+  ),
+  plain(
+    /^(?:download|export)\b|\b(?:send|give|get|download|export)\b.{0,20}\b(?:xlsx|csv|excel|spreadsheet|sheet|report|results)\b/i,
+    "download",
+  ),
+  plain(/\b(?:summar(?:y|i[sz]e)|sum (?:\w+ ){0,2}up|recap|for the record|wrap up)\b/i, "summarize"),
+  [
+    /\b(?:[Ww]ho|[Ww]hich (?:students|levels?)|[Hh]ow many(?: students)?|[Ww]hy(?: \w+){0,4}) (?:pick(?:ed|s)?|cho(?:se|oses?)|answer(?:ed)?|select(?:ed)?|went (?:for|with)) (?:option )?([A-Ja-j])\b(?! [a-z]{4})/,
+    ([, option]) => ({ kind: "explain", option: option?.toUpperCase() }),
+  ],
+  [
+    /^why\b|\bwhy (?:is|it)\b.{0,20}\b(?:hard|easy|difficult)|^explain\b|\bwhat makes\b.{0,20}\b(?:hard|easy|difficult)|\b(?:misconceptions?|distractors?|(?:common|what|which) (?:mistakes|errors|wrong answers))\b/i,
+    () => ({ kind: "explain" }),
+  ],
+];
+
+const aboutNames =
+  /\b(?:check|test|try)(?: \w+){0,2} names\b|\bname (?:check|test|bias|effects?)\b|\bevery name\b|\bdo(?:es)? (?:the )?names? matter\b/i;
+const asksDifficulty =
+  /\bhow (?:hard|difficult|easy)\b|\b(?:again|rerun|re-run|retry|resume|continue|estimate|simulate|difficulty)\b|^(?:run|check|rate)\b/i;
+
+/** Words that the rules have either used or can do without. Any others may say something that only the agent will catch. */
+const stockWords = new Set(
+  `a about again all an and are at be can check class classroom could difficult difficulty direct do draft drafts easy
+   ensemble estimate for get give grade grader graders hard here how i in is it item items kids me my names no of on one
+   our percent please predict question questions quick rate right run seed show simulate students tell test th thanks the
+   them these this those to try us use what will with without would you`.split(/\s+/),
+);
+
+function bareAnswer(text: string, { awaiting }: Situation): Intent | undefined {
+  const word = text.replace(/^it(?:'s| is) |[.!]+$/gi, "");
+  if (
+    /^(?:y(?:es|ep|eah)?|ok(?:ay)?|sure|go(?: ahead| on)?|do it|run it|start|confirm|proceed)(?:,? (?:go ahead|run it|do it))?$/i.test(
+      word,
+    )
+  ) {
+    return awaiting.includes("yes") ? { kind: "confirm" } : undefined;
+  }
+  if (/^no(?:pe)?$/i.test(word)) return awaiting.includes("yes") ? { kind: "stop" } : undefined;
+  if (/^[a-j]$/i.test(word) && awaiting.includes("key")) return { kind: "set-key", key: word };
+  // With both a key and a grade wanted, a bare number could be either.
+  if (!/^[-−$.]*\d[\d,./ %]*$/.test(word) || awaiting.length !== 1) return undefined;
+  if (awaiting[0] === "grade") return { kind: "estimate", wishes: { grade: Number(word) } };
+  return awaiting[0] === "key" ? { kind: "set-key", key: word } : undefined;
+}
+
+/** `sure` is false when the request has words that the rules could make nothing of. */
+export function byRules(request: string, situation: Situation, library: Library): { intent: Intent; sure: boolean } {
+  const text = request.replace(/\*\*/g, "").replace(/\s+/g, " ").replaceAll("’", "'").trim().replace(politeness, "");
+  const bare = situation.fresh ? undefined : bareAnswer(text, situation);
+  if (bare) return { intent: bare, sure: true };
+
+  const wishes = readWishes(text, library);
+  if (aboutNames.test(text) && wishes.names !== false) wishes.everyName = true;
+  const named = itemName.exec(text)?.slice(1).find(Boolean);
+  const item = situation.fresh ? undefined : everyItem.test(text) ? wholeBatch : named;
+
+  for (const [pattern, toAction] of rules) {
+    const match = pattern.exec(text);
+    const action = match && toAction(match);
+    // With items in hand, "hi" or "thanks" is only manners.
+    if (!action || (situation.fresh && !["explain", "compare", "revise", "set-key"].includes(action.kind))) continue;
+    return { intent: action.kind === "review" ? { ...action, item } : { ...action, wishes, item }, sure: true };
+  }
+
+  const opened = item ?? (situation.fresh ? undefined : openedName.exec(text)?.[1]);
+  const wanted = situation.fresh || Object.keys(wishes).length > 0 || opened !== undefined || asksDifficulty.test(text);
+  if (!wanted) return { intent: { kind: "unclear" }, sure: false };
+  const strange = (text.toLowerCase().match(/[a-z]+/g) ?? []).filter((word) => !stockWords.has(word));
+  return {
+    intent: { kind: "estimate", wishes, item: opened },
+    sure: strange.length < 3 || wishes.strategy !== undefined,
+  };
+}

@@ -1,0 +1,63 @@
+// Status, history and stopping: about requests, not about items.
+import { clip, count, oneLine } from "../../common/words.js";
+import type { BotParts } from "../parts.js";
+import type { Request } from "../request.js";
+import type { View } from "../views/blocks.js";
+import { listView, notice } from "../views/notices.js";
+import type { Work } from "../work.js";
+
+type Asker = Pick<Request, "conversation" | "user"> & { key?: string };
+
+/** What was asked in this conversation; and, when only the asker will see the answer, what they asked elsewhere. */
+function requestsSeenBy({ requests }: BotParts, { conversation, user, key }: Asker, privately: boolean): Request[] {
+  return requests
+    .recent(conversation, privately ? user : "", 100)
+    .filter((request) => request.key !== key && request.state.subject);
+}
+
+function label({ state: { subject } }: Request): string {
+  const [item, second] = subject?.items ?? [];
+  return item && !second ? `"${clip(oneLine(item.stem), 60)}"` : count(subject?.items.length ?? 0, "item");
+}
+
+export function status(parts: BotParts, desk: Work["desk"], asker: Asker, privately = false): View {
+  const open = requestsSeenBy(parts, asker, privately).filter((request) => request.open);
+  if (open.length === 0) return notice("Nothing is running.");
+  return listView(
+    "Running now",
+    open.map((request) => `${label(request)} · ${desk.statusOf(request.key) ?? "waiting to resume"}`),
+  );
+}
+
+export function history(parts: BotParts, asker: Asker, privately = false): View {
+  const done = requestsSeenBy(parts, asker, privately).filter(
+    ({ state }) => state.subject?.runId && state.runIds.includes(state.subject.runId),
+  );
+  if (done.length === 0) return notice("There are no results here yet.");
+  const lines = done.slice(0, 10).map((request) => {
+    const day = new Date(request.createdAt).toISOString().slice(0, 10);
+    return `${day} · ${label(request)} · ${request.state.headline ?? ""} · run ${request.state.subject?.runId ?? ""}`;
+  });
+  return listView("Recent results", lines);
+}
+
+function stopAll(desk: Work["desk"], requests: Request[]): View {
+  const running = requests.filter(({ open, state }) => open && !state.headline);
+  desk.stop(running);
+  return notice(
+    running.length ? `Stopping ${count(running.length, "run")}.` : "Nothing is running, so nothing was stopped.",
+  );
+}
+
+/** Anyone in a thread may stop its runs. */
+export function stop(work: Work): View {
+  return stopAll(work.desk, work.thread().requests.slice(0, -1));
+}
+
+/** Outside a thread, people stop only their own. */
+export function cancel(parts: BotParts, desk: Work["desk"], asker: Asker): View {
+  return stopAll(
+    desk,
+    requestsSeenBy(parts, asker, true).filter(({ user }) => user === asker.user),
+  );
+}

@@ -1,0 +1,104 @@
+import { UserError } from "../../common/user-error.js";
+import { oneLine } from "../../common/words.js";
+import { optionLetter, type Draft, type Item } from "../../items/item.js";
+import { readDraft, type DraftFields } from "../../items/read.js";
+import { exportFiles } from "../../reports/exports.js";
+import { figuresOf } from "../../reports/record.js";
+import type { ItemResult } from "../../reports/report.js";
+import { isBatch, isDirect, type Subject } from "../request.js";
+import { batchView } from "../views/batch.js";
+import type { View } from "../views/blocks.js";
+import { cardView } from "../views/card.js";
+import { notice } from "../views/notices.js";
+import { problemsView } from "../views/problems.js";
+import type { Result, Work } from "../work.js";
+
+/** The subject's one item. Throws a `UserError` that asks which, when it is a batch. */
+export function theItem(subject: Subject, example: string): Item {
+  const [item] = subject.items;
+  if (isBatch(subject))
+    throw new UserError("which_item", `Which item? Name it, as in "${example.replace("ID", item?.id ?? "1")}".`);
+  if (!item) throw new UserError("no_item", 'That item could not be read. Mend it first, with "Fix what was read".');
+  return item;
+}
+
+export async function estimate(work: Work, subject: Subject): Promise<View> {
+  if (subject.items.length === 0) return problemsView(subject.problems, work.request.key);
+  const plan = await work.plan(subject);
+  // Two versions share strategy, model and class, so the old one is sat under the new one's set-up. As a rule it is stored.
+  const grade = plan.items[0]?.grade ?? subject.previous?.grade;
+  const older = subject.previous && {
+    ...plan,
+    items: [{ ...subject.previous, grade }],
+    setup: { ...plan.setup, settledKeys: [subject.previous.id] },
+  };
+  await work.confirm(older ? [plan, older] : [plan]);
+  const result = await work.run(plan, plan.setup.strategy === "direct" ? "Estimating" : "The class is answering");
+  const before =
+    older && result.report.items.length > 0
+      ? await work.run(older, "The class is answering the earlier version")
+      : undefined;
+  return present(work, subject, result, before?.report.items[0]);
+}
+
+/** Keeps a result as the subject's own, and shows it: a card, a batch's summary, or a question. */
+export function present(work: Work, subject: Subject, result: Result, before?: ItemResult): View {
+  const { state, key } = work.request;
+  const { report, run } = result;
+  const [first] = report.items;
+  if (!first) {
+    state.awaiting = [...new Set(report.problems.flatMap(({ lacks }) => lacks ?? []))];
+    return problemsView(report.problems, key);
+  }
+  subject.runId = run.id;
+  work.parts.runner.store.runs.keepPredictions(run.id, report.items);
+  const origin = work.origin();
+  const buttons = { about: key, canShare: origin !== undefined && !isDirect(origin) };
+  if (isBatch(subject)) return { ...batchView(report, buttons), files: () => filesOf(work, subject, result) };
+  state.figures = figuresOf(first, report.run);
+  state.sat = { key: first.item.key, grade: first.item.grade };
+  return cardView(first, report.run, {
+    ...buttons,
+    before,
+    offered: subject.offered,
+    version: work.thread().versionOf(subject),
+  });
+}
+
+function filesOf(work: Work, { source }: Subject, { report, run }: Result): ReturnType<typeof exportFiles> {
+  return exportFiles(report, run.items, work.parts.draw, undefined, work.thread().versions(source));
+}
+
+export async function download(work: Work, subject: Subject): Promise<View> {
+  // An item opened from a batch may have no run of its own.
+  const result = await work.stored(subject.runId ? subject : (work.thread().batch(subject.source) ?? subject));
+  return {
+    ...notice(`The sheets and the report of run ${result.run.id} follow.`),
+    files: () => filesOf(work, subject, result),
+  };
+}
+
+export async function share(work: Work, subject: Subject): Promise<View> {
+  await work.say("Sharing a result…");
+  if (work.request.state.movedFrom)
+    return notice("The result was not shared. Press Share again once I am in the channel.");
+  return present(work, subject, await work.stored(subject));
+}
+
+/** A draft as the fields of the form. */
+export function fieldsOf({ stem = "", options = [], key, grade, passage }: Draft): DraftFields {
+  const lines = options.map((option, index) => `${optionLetter(index)}) ${oneLine(option)}`);
+  return { stem, options: lines.join("\n"), key, grade: grade?.toString(), passage };
+}
+
+/** No student ever saw the key, so the stored answers are only marked anew. */
+export async function setKey(work: Work, subject: Subject, key: string): Promise<View> {
+  const draft = isBatch(subject) ? undefined : subject.problems[0]?.draft;
+  const old = draft ? undefined : theItem(subject, "the key for item ID is B");
+  const { items, problems } = readDraft({ ...fieldsOf(old ?? draft ?? {}), key });
+  const [read] = items;
+  if (!read) throw new UserError("not_a_key", problems.map(({ message }) => message).join(" "));
+  const item = old ? { ...old, key: read.key } : read;
+  Object.assign(subject, { items: [item], problems: [], wishes: { ...subject.wishes, settledKeys: [item.id] } });
+  return estimate(work, subject);
+}

@@ -1,0 +1,144 @@
+// Settles what a request asks for, and which items it is about.
+import type { Intent, Situation } from "../../agent/intent.js";
+import { byRules } from "../../agent/rules.js";
+import { mergeWishes } from "../../agent/wishes.js";
+import type { Item, Reading } from "../../items/item.js";
+import { wordsOf } from "../../simulation/revision.js";
+import type { Said } from "../incoming/message.js";
+import { isEmpty, readParent, readSaid } from "../incoming/read-said.js";
+import { isBatch, isDirect, type Request, type Subject } from "../request.js";
+import { Thread, withVersion } from "../thread.js";
+import type { Work } from "../work.js";
+
+const aboutNoItem: Intent["kind"][] = ["help", "thanks", "status", "history", "stop", "summarize", "unclear"];
+
+export async function understand(work: Work): Promise<void> {
+  const { state } = work.request;
+  if (state.understood) return;
+  const { intent, subject } = state.said ? await fromMessage(work, state.said) : fromButton(work);
+  // A yes takes up the request that asked for it.
+  const asked = intent.kind === "confirm" ? earlier(work).latest?.state : undefined;
+  if (asked) Object.assign(state, { intent: asked.intent, subject: asked.subject, confirmed: true });
+  else Object.assign(state, { intent, subject: aboutNoItem.includes(intent.kind) ? undefined : subject });
+  state.understood = true;
+  state.said = undefined;
+  work.save();
+}
+
+/** The thread before this request. In a direct message, people follow up without opening the thread. */
+function earlier(work: Work): Thread {
+  const { key, conversation, user, state } = work.request;
+  const own = new Thread(work.thread().requests.slice(0, -1));
+  if (own.latest ?? (!isDirect(conversation) || state.said?.inThread !== false)) return own;
+  const { requests } = work.parts;
+  const last = requests
+    .recent(conversation, user, 20)
+    .find((other) => other.key !== key && other.conversation === conversation && other.state.subject);
+  return new Thread(last ? requests.inThread(conversation, last.thread) : []);
+}
+
+function followUp(thread: Thread, about: Request | undefined, intent: Intent): Subject | undefined {
+  const base = about?.state.subject;
+  if (!base || aboutNoItem.includes(intent.kind)) return undefined;
+  const rerun = isBatch(base) && ["estimate", "compare"].includes(intent.kind);
+  const subject = thread.narrow((rerun ? thread.batch(base.source) : undefined) ?? base, intent.item);
+  return { ...subject, wishes: mergeWishes(subject.wishes, intent.wishes ?? {}) };
+}
+
+function fromButton(work: Work): { intent: Intent; subject?: Subject } {
+  const { about = "", intent = { kind: "help" }, subject } = work.request.state;
+  return { intent, subject: subject ?? followUp(earlier(work), work.parts.requests.find(about), intent) };
+}
+
+function situationOf(items: Item[], fresh: boolean, last?: Request): Situation {
+  const having = (test: (item: Item) => unknown): number => items.filter(test).length;
+  return {
+    items: {
+      count: items.length,
+      numeric: having(({ options }) => !options),
+      withPassage: having(({ passage }) => passage),
+    },
+    fresh,
+    awaiting: last?.state.awaiting ?? [],
+  };
+}
+
+async function fromMessage(work: Work, said: Said): Promise<{ intent: Intent; subject?: Subject }> {
+  const { request, parts } = work;
+  const thread = earlier(work);
+  const { latest } = thread;
+  const known = situationOf(latest?.state.subject?.items ?? [], false, latest);
+  if (said.files.length) await work.say("Reading…");
+  let reading = await readSaid(parts.client, said);
+
+  const asFollowUp = byRules(said.text, known, parts.resources.library);
+  // "What about 300 students?" has a number and a question mark, as a numeric item does.
+  const slight =
+    said.files.length + said.tables.length === 0 &&
+    said.text.length < 160 &&
+    !said.text.includes("\n") &&
+    reading.items.every(({ key, options }) => !key && !options) &&
+    reading.problems.every(({ draft }) => !draft?.options);
+  if (latest && slight && asFollowUp.sure) reading = { items: [], problems: [], request: said.text };
+  const words = reading.request ?? "";
+
+  const mayMeanParent =
+    !aboutNoItem.includes(asFollowUp.intent.kind) || asFollowUp.intent.kind === "unclear" || said.text === "";
+  if (isEmpty(reading) && said.inThread && !latest && mayMeanParent) {
+    const parent = await readParent(parts.client, request.conversation, request.thread, parts.botUserId);
+    if (parent && !isEmpty(parent)) reading = { ...parent, request: `${parent.request ?? ""}\n${words}` };
+  }
+
+  const fresh = !isEmpty(reading);
+  const situation = fresh ? situationOf(reading.items, true) : known;
+  const understood = await parts.agent.understand(
+    reading.request ?? "",
+    situation,
+    () => void work.say("Reading…").catch(() => undefined),
+  );
+  // A form's own choices win over any words in its files.
+  const intent = { ...understood, wishes: mergeWishes(understood.wishes ?? {}, request.state.intent?.wishes ?? {}) };
+  if (fresh) return { intent, subject: freshSubject(request, reading, intent, said.inThread ? thread : undefined) };
+
+  // It is answered where it was asked, and remembered with the thread that it follows on from.
+  if (latest && !said.inThread && !["help", "unclear"].includes(intent.kind))
+    request.follows = latest.follows || latest.thread;
+  return { intent, subject: followUp(thread, latest, intent) };
+}
+
+function likeness(a: Item, b: Item): number {
+  const [one = new Set(), other = new Set()] = [a, b].map(
+    (item) =>
+      new Set(
+        wordsOf({ ...item, passage: "" })
+          .toLowerCase()
+          .match(/[\p{L}\d]+/gu),
+      ),
+  );
+  return (2 * [...one].filter((word) => other.has(word)).length) / (one.size + other.size);
+}
+
+const saysRevised = /\b(?:revis|rewr[io]t|reword|new version|v\d|version \d|updated|edited|changed|instead)/i;
+
+/** New items; or a new version, when one item comes that is much like the one under review. */
+function freshSubject(
+  request: Request,
+  { items, problems, request: words = "" }: Reading,
+  { wishes = {} }: Intent,
+  thread?: Thread,
+): Subject {
+  const { key, conversation } = request;
+  const current = thread?.latest?.state.subject;
+  const [item] = items;
+  if (thread && current && item && !isBatch({ items, problems })) {
+    const [nearest] = current.items
+      .map((old) => ({ id: old.id, alike: likeness(old, item) }))
+      .sort((a, b) => b.alike - a.alike);
+    if (nearest && (nearest.alike >= 0.5 || (!isBatch(current) && saysRevised.test(words)))) {
+      const version = withVersion(isBatch(current) ? thread.narrow(current, nearest.id) : current, item, conversation);
+      const kept = { ...version.wishes, grade: item.grade ?? version.wishes.grade };
+      return { ...version, wishes: mergeWishes(kept, wishes) };
+    }
+  }
+  return { source: key, conversation, items, problems, wishes };
+}

@@ -1,0 +1,89 @@
+import { App, LogLevel, type Logger as SlackLogger } from "@slack/bolt";
+import { WebClient } from "@slack/web-api";
+import type { Logger } from "pino";
+import { messageOf, UserError } from "../common/user-error.js";
+import { Desk } from "./desk.js";
+import { registerButtons } from "./listeners/buttons.js";
+import { registerCommand } from "./listeners/command.js";
+import { registerFix } from "./listeners/fix.js";
+import { registerForms } from "./listeners/forms.js";
+import { registerMessages } from "./listeners/messages.js";
+import { Outbox } from "./outgoing/outbox.js";
+import { slackError, withRetries } from "./outgoing/retry.js";
+import type { Services } from "./parts.js";
+import type { RequestState } from "./request.js";
+
+export interface SlackSettings {
+  botToken: string;
+  /** Socket Mode with an app token; otherwise signed HTTP. */
+  receiver: { appToken: string } | { signingSecret: string; port: number };
+  apiUrl?: string;
+}
+
+const timeout = 15_000;
+
+/** Only first arguments pass, and nothing below a warning: the SDK's other output holds whole payloads. */
+function slackLogger(log: Logger): SlackLogger {
+  const quiet = (): void => undefined;
+  return {
+    debug: quiet,
+    info: quiet,
+    warn: (message: unknown) => log.warn(messageOf(message)),
+    error: (message: unknown) => log.error(messageOf(message)),
+    setLevel: quiet,
+    setName: quiet,
+    getLevel: () => LogLevel.WARN,
+  };
+}
+
+function startFailure(setting: string): (error: unknown) => never {
+  return (error) => {
+    const code = slackError(error);
+    const cause = code
+      ? `Slack refused ${setting} (${code}). Copy it again from the app's settings.`
+      : `The bot could not start (${messageOf(error)}). Check the network, PORT and SLACK_API_URL.`;
+    throw new UserError("no_slack", cause);
+  };
+}
+
+/** Resolves once the bot is listening and has taken up what was left unfinished. */
+export async function startBot(
+  { botToken, receiver, apiUrl }: SlackSettings,
+  services: Services,
+): Promise<{ stop(): Promise<void> }> {
+  const { log, runner } = services;
+  const logger = slackLogger(log);
+  const slackApiUrl = apiUrl?.replace(/\/*$/, "/");
+  const client = new WebClient(botToken, {
+    slackApiUrl,
+    logger,
+    timeout,
+    retryConfig: { retries: 0 },
+    rejectRateLimitedCalls: true,
+  });
+  const { user_id: botUserId = "", bot_id: botId } = await withRetries(() => client.auth.test()).catch(
+    startFailure("SLACK_BOT_TOKEN"),
+  );
+
+  const app = new App({
+    authorize: () => Promise.resolve({ botToken, botUserId, botId }),
+    ...("appToken" in receiver ? { socketMode: true, ...receiver } : receiver),
+    logger,
+    clientOptions: { slackApiUrl, timeout, retryConfig: { retries: 2 } },
+  });
+  const outbox = new Outbox();
+  const desk = new Desk({ ...services, client, botUserId, outbox, requests: runner.store.requests<RequestState>() });
+  for (const register of [registerMessages, registerCommand, registerButtons, registerFix, registerForms])
+    register(app, desk);
+  app.error((error) => Promise.resolve(log.error({ error: error.message }, "A listener failed")));
+
+  await app.start().catch(startFailure("SLACK_APP_TOKEN"));
+  desk.open();
+  return {
+    async stop() {
+      await app.stop();
+      await desk.close();
+      await outbox.close();
+    },
+  };
+}

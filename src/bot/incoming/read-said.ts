@@ -1,0 +1,72 @@
+import type { WebClient } from "@slack/web-api";
+import { UserError } from "../../common/user-error.js";
+import type { Reading } from "../../items/item.js";
+import { combineReadings, readFile, readMessage } from "../../items/read.js";
+import { slackError, withRetries } from "../outgoing/retry.js";
+import { download } from "./download.js";
+import { messageSchema, saidIn, type Said } from "./message.js";
+
+export const isEmpty = ({ items, problems }: Reading): boolean => items.length + problems.length === 0;
+
+/** The items in a message's words, pasted cells and files. */
+export async function readSaid(client: WebClient, { text, tables, files }: Said): Promise<Reading> {
+  const parts: { name?: string; reading: Reading }[] = [];
+  const typed = readMessage(text);
+  // Beside a file, words with no options and no key are about the file, however like a question they look.
+  const aboutFile =
+    files.length + tables.length > 0 &&
+    typed.problems.length === 0 &&
+    typed.items.every(({ key, options }) => !key && !options);
+  const inStem = tables.length > 0 && !aboutFile;
+  // A table beside a whole item is that item's data, or more items. Only the writer knows, unless it has items' columns.
+  for (const table of tables) {
+    const reading = await readFile("cells.tsv", Buffer.from(table));
+    if (inStem && reading.items.every(({ key, options }) => !key && !options)) return withTableInStem(typed, tables);
+    parts.push({ name: "the pasted cells", reading });
+  }
+  for (const file of files) {
+    try {
+      const { name, bytes } = await download(client, file);
+      parts.push({ name, reading: await readFile(name, bytes) });
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      parts.push({ reading: { items: [], problems: [{ where: file.name ?? "a file", message: error.message }] } });
+    }
+  }
+  return combineReadings([{ reading: aboutFile ? { items: [], problems: [], request: text } : typed }, ...parts]);
+}
+
+/** Slack does not say where in a message its table stood. With one item there is no doubt whose it is. */
+function withTableInStem(typed: Reading, tables: string[]): Reading {
+  const [item, second] = typed.items;
+  const data = tables.join("\n\n").replaceAll("\t", " | ");
+  if (item && !second && typed.problems.length === 0)
+    return { ...typed, items: [{ ...item, stem: `${item.stem}\n${data}` }] };
+  const message =
+    "I cannot tell which item this table belongs to. Send that item and its table in a message of their own.";
+  return { items: [], problems: [...typed.problems, { where: "the pasted cells", message }] };
+}
+
+/** The items in a thread's first message. */
+export async function readParent(
+  client: WebClient,
+  channel: string,
+  ts: string,
+  botUserId: string,
+): Promise<Reading | undefined> {
+  try {
+    const { messages = [] } = await withRetries(() => client.conversations.replies({ channel, ts, limit: 1 }));
+    const parent = messageSchema.safeParse(messages[0]).data;
+    return parent && !parent.bot_id ? await readSaid(client, saidIn(parent, botUserId)) : undefined;
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    const cause =
+      slackError(error) === "missing_scope"
+        ? "this app lacks the history scope for this kind of channel"
+        : "Slack did not give it to me";
+    throw new UserError(
+      "no_parent",
+      `I cannot read the start of this thread: ${cause}. Paste the item with your mention.`,
+    );
+  }
+}

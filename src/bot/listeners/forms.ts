@@ -1,0 +1,93 @@
+import type { App, ViewOutput } from "@slack/bolt";
+import { z } from "zod";
+import { chooseSetup } from "../../agent/choose-setup.js";
+import { decisions } from "../../agent/intent.js";
+import { messageOf } from "../../common/user-error.js";
+import { maxGrade, minGrade } from "../../items/item.js";
+import { mixFrom } from "../../simulation/library.js";
+import type { StrategyName } from "../../simulation/setup.js";
+import type { Desk } from "../desk.js";
+import { fileSchema } from "../incoming/message.js";
+import type { Pressed } from "../views/blocks.js";
+import { fieldOf, refusal, textOf } from "./fields.js";
+
+const conversationOf = (view: ViewOutput): string =>
+  (JSON.parse(view.private_metadata) as { conversation: string }).conversation;
+
+/** Reads a whole number in a range, or notes in `errors` that it is none. */
+function numberOf(
+  view: ViewOutput,
+  name: string,
+  [least, most]: [number, number],
+  errors: Record<string, string>,
+): number | undefined {
+  const text = textOf(view, name).replace(/ ?%$/, "");
+  if (text === "") return undefined;
+  if (!/^\d+$/.test(text) || Number(text) < least || Number(text) > most)
+    errors[name] = `Give a whole number from ${least} to ${most}, or leave this empty.`;
+  return Number(text);
+}
+
+export function registerForms(app: App, desk: Desk): void {
+  const { requests, resources, runner } = desk.parts;
+
+  app.view("review", async ({ ack, view, body }) => {
+    const { about } = JSON.parse(view.private_metadata) as Pressed;
+    const decision = decisions.find((name) => name === textOf(view, "decision"));
+    const dismiss = fieldOf(view, "dismiss")?.selected_options?.map(({ value }) => value) ?? [];
+    const reason = textOf(view, "reason") || undefined;
+    const request = requests.find(about);
+    if (!request) return ack(refusal({ decision: "I no longer have this item. Paste it again." }));
+    if (!decision && dismiss.length === 0)
+      return ack(refusal({ decision: "Choose a decision, or a flag to dismiss." }));
+    if (dismiss.length > 0 && !reason)
+      return ack(refusal({ reason: "Say why the flag does not apply, for the record." }));
+    const { conversation, thread } = request;
+    desk.accept({
+      key: `form ${view.id}`,
+      user: body.user.id,
+      conversation,
+      thread,
+      about,
+      intent: { kind: "review", decision, dismiss, reason },
+    });
+    await ack();
+  });
+
+  app.view("batch", async ({ ack, view, body }) => {
+    const errors: Record<string, string> = {};
+    const grade = numberOf(view, "grade", [minGrade, maxGrade], errors);
+    if (Object.keys(errors).length) return ack(refusal(errors));
+    desk.accept({
+      key: `form ${view.id}`,
+      user: body.user.id,
+      conversation: "",
+      thread: "",
+      origin: conversationOf(view),
+      said: { text: "", tables: [], files: z.array(fileSchema).parse(fieldOf(view, "files")?.files), inThread: false },
+      intent: { kind: "estimate", wishes: { grade, strategy: textOf(view, "strategy") as StrategyName } },
+    });
+    await ack();
+  });
+
+  app.view("settings", async ({ ack, view }) => {
+    const errors: Record<string, string> = {};
+    const chosen = {
+      grade: numberOf(view, "grade", [minGrade, maxGrade], errors),
+      subject: textOf(view, "subject") || undefined,
+      mix: textOf(view, "mix") ? mixFrom(textOf(view, "mix")) : undefined,
+      easyFrom: numberOf(view, "easyFrom", [0, 100], errors),
+      hardUnder: numberOf(view, "hardUnder", [0, 100], errors),
+    };
+    const { easyFrom = resources.thresholds.easyFrom, hardUnder = resources.thresholds.hardUnder } = chosen;
+    if (hardUnder > easyFrom) errors.hardUnder ??= `This must be no more than where easy starts, which is ${easyFrom}.`;
+    try {
+      chooseSetup({ mix: chosen.mix }, [], resources);
+    } catch (error) {
+      errors.mix = messageOf(error);
+    }
+    if (Object.keys(errors).length) return ack(refusal(errors));
+    runner.store.preferences.set(conversationOf(view), chosen);
+    await ack();
+  });
+}

@@ -1,0 +1,50 @@
+import type { App, MessageShortcut } from "@slack/bolt";
+import { z } from "zod";
+import type { Desk } from "../desk.js";
+import { messageSchema, saidIn } from "../incoming/message.js";
+
+const eventSchema = messageSchema.extend({
+  type: z.string(),
+  channel: z.string(),
+  channel_type: z.string().optional(),
+  user: z.string(),
+  subtype: z.enum(["file_share", "thread_broadcast"]).optional(),
+  // Editing a mention sends it again.
+  edited: z.undefined().optional(),
+});
+
+export function registerMessages(app: App, desk: Desk): void {
+  const { botUserId } = desk.parts;
+
+  // One mention may come as two events, and either may be retried. So first decide whether it is for us, then claim it.
+  function hear(payload: unknown): Promise<void> {
+    const event = eventSchema.safeParse(payload).data;
+    const forUs =
+      event && (event.type === "app_mention" || event.channel_type === "im" || event.text.includes(`<@${botUserId}>`));
+    if (forUs && !event.bot_id && event.user !== botUserId) {
+      const { channel, ts, thread_ts = ts, user } = event;
+      desk.accept({
+        key: `message ${channel} ${ts}`,
+        user,
+        conversation: channel,
+        thread: thread_ts,
+        said: saidIn(event, botUserId),
+      });
+    }
+    return Promise.resolve();
+  }
+  app.event("app_mention", ({ event }) => hear(event));
+  app.event("message", ({ event }) => hear(event));
+
+  app.shortcut<MessageShortcut>("check_message", async ({ ack, shortcut }) => {
+    const message = messageSchema.parse(shortcut.message);
+    desk.accept({
+      key: `shortcut ${shortcut.trigger_id}`,
+      user: shortcut.user.id,
+      conversation: shortcut.channel.id,
+      thread: message.thread_ts ?? message.ts,
+      said: saidIn(message, botUserId),
+    });
+    await ack();
+  });
+}

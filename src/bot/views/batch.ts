@@ -1,0 +1,87 @@
+import { clip, count, oneLine } from "../../common/words.js";
+import { batchCharts } from "../../reports/charts/charts.js";
+import { shownPercent } from "../../reports/percent.js";
+import { byAttention } from "../../reports/report-page.js";
+import { flagName } from "../../reports/record.js";
+import type { ItemResult, Report } from "../../reports/report.js";
+import { batchHeadline, methodLine, uncalibrated } from "../../reports/wording.js";
+import {
+  askButton,
+  button,
+  buttonRow,
+  chart,
+  header,
+  line,
+  paragraph,
+  rich,
+  small,
+  table,
+  words,
+  type Part,
+  type View,
+} from "./blocks.js";
+import { problemBlocks } from "./problems.js";
+
+const mostOpened = 8;
+const mostListed = 30;
+
+const heading = (text: string): Part => rich(line(words(text, { bold: true })));
+
+function attentionBlock(result: ItemResult, about: string): Part {
+  const [first, ...others] = result.flags;
+  const more = others.length ? ` Also: ${[...new Set(others.map(flagName))].join(", ")}.` : "";
+  return paragraph(
+    `⚠ Item ${result.id} · ${shownPercent(result)} · ${clip(oneLine(result.item.stem), 60)}\n${clip(first?.message ?? "", 300)}${more}`,
+    askButton("Open", "open", about, { kind: "estimate", item: result.id }),
+  );
+}
+
+function listing(items: ItemResult[]): Part {
+  const rows = items.map((result) => [
+    result.id,
+    shownPercent(result),
+    result.band,
+    `${result.item.key ?? ""}${result.assumed.includes("key") ? " (assumed)" : ""}`,
+    `${result.item.grade ?? ""}${result.assumed.includes("grade") ? " (assumed)" : ""}`,
+    clip(oneLine(result.item.stem), 40),
+  ]);
+  return table([["Item", "Correct", "Band", "Key", "Grade", "Stem"], ...rows]);
+}
+
+/** The items that need attention, then the spread of difficulty, names over the batch, and flags of the whole form. */
+export function batchView(report: Report, { about, canShare }: { about: string; canShare: boolean }): View {
+  const { run, items, problems, batch } = report;
+  const flagged = byAttention(items).filter(({ flags }) => flags.length > 0);
+  const assumed = items.filter((item) => item.assumed.length > 0).length;
+  const counts = [
+    flagged.length ? `${count(flagged.length, "item needs", "items need")} attention.` : "No item was flagged.",
+    problems.length > 0 && `${count(problems.length, "problem")} left items without a result.`,
+    assumed > 0 && `A key or a grade was assumed for ${count(assumed, "item")}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+  const method = [...run.caveats, methodLine(run, items)];
+  const hint = `Say "show item ${clip(items[0]?.id ?? "1", 40)}" to open any item as a card. The sheets and the report that follow have every item.`;
+  return {
+    text: [batchHeadline(report), counts, uncalibrated, ...method].join("\n"),
+    blocks: [
+      header(batchHeadline(report)),
+      small(uncalibrated),
+      heading(counts),
+      ...problemBlocks(problems, about, 4),
+      ...flagged.slice(0, mostOpened).map((result) => attentionBlock(result, about)),
+      ...(flagged.length > mostOpened
+        ? [small(`${count(flagged.length - mostOpened, "more flagged item")} in the report.`)]
+        : []),
+      ...batchCharts(report).map(chart),
+      ...(batch?.flags ?? []).slice(0, 6).map(({ message }) => paragraph(`⚠ ${message}`)),
+      ...(items.length <= mostListed ? [listing(items)] : []),
+      small(hint),
+      small(method.join("\n")),
+      buttonRow(
+        askButton("Download", "download", about, { kind: "download" }),
+        canShare && button("Share to channel", "share", { about }),
+      ),
+    ],
+  };
+}

@@ -1,0 +1,27 @@
+import { bullets, line, paragraph, quote, rich, small, words, type View } from "./blocks.js";
+
+const what =
+  "I predict how hard a test question is, by having a language model sit it as a class of simulated students. Paste an item, or attach a file of them, like this:";
+const example =
+  "How hard is this for grade 4? A jug holds 2 liters. Omar pours out 350 mL. How much is left?\nA) 150 mL  B) 348 mL  C) 1,650 mL  D) 1,750 mL\nAnswer: C";
+const followUps = [
+  '"why is it hard?" or "who picked B?"',
+  '"try grade 5", "use 300 students", "key is C", "stop"',
+  '"compare strategies", "quick estimate", "check names"',
+  '"make it easier", or paste your own revision',
+  '"accept", "revise", "drop", "sum up", "download"',
+];
+const commands =
+  "In a channel, mention me each time. /itempilot ITEM answers privately; there are also /itempilot batch, settings, status, cancel and history.";
+
+export function helpView(opening?: string): View {
+  const first = opening ? `${opening} ${what}` : what;
+  return {
+    text: `${first}\n${example}`,
+    blocks: [
+      paragraph(first),
+      rich(quote(words(example)), line(words("Then, in the thread:")), bullets(followUps)),
+      small(commands),
+    ],
+  };
+}

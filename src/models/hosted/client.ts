@@ -1,0 +1,22 @@
+import { ChatOpenAICompletions, type ChatOpenAIFields } from "@langchain/openai";
+import type { Endpoint } from "./endpoint.js";
+
+// With any of these set, perhaps for another program, LangChain copies every prompt to LangSmith. Items are secret.
+for (const name of ["LANGSMITH_TRACING", "LANGSMITH_TRACING_V2", "LANGCHAIN_TRACING", "LANGCHAIN_TRACING_V2"]) {
+  Reflect.deleteProperty(process.env, name);
+}
+
+/** LangChain's client, with its own retries off. */
+export function chatClient(
+  endpoint: Endpoint,
+  fields: ChatOpenAIFields,
+  ownFetch?: typeof fetch,
+): ChatOpenAICompletions {
+  return new ChatOpenAICompletions({
+    // Never left undefined: the client would send OPENAI_API_KEY to this host.
+    apiKey: endpoint.apiKey ?? "none",
+    configuration: { baseURL: endpoint.baseUrl, fetch: ownFetch, organization: "", project: null },
+    maxRetries: 0,
+    ...fields,
+  });
+}

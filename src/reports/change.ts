@@ -1,0 +1,56 @@
+// How two versions of an item differ, in their words and in their figures.
+import { diffWordsWithSpace } from "diff";
+import type { Item } from "../items/item.js";
+import type { Interval } from "../psychometrics/proportion.js";
+import { shownPercent } from "./percent.js";
+import type { ItemResult } from "./report.js";
+import { answerLines } from "./wording.js";
+
+export interface Edit {
+  text: string;
+  kind: "kept" | "added" | "removed";
+}
+
+export function edits(before: Item, after: Item): Edit[] {
+  const passages = before.passage === after.passage ? [] : [before.passage, after.passage];
+  const [old = "", now = ""] = [before, after].map((item, index) =>
+    [passages[index], item.stem, ...answerLines({ item, assumed: [] }).map(({ text }) => text)]
+      .filter(Boolean)
+      .join("\n"),
+  );
+  // Past this many edits the diff is slow, and no longer helps a reader.
+  const parts = diffWordsWithSpace(old, now, { maxEditLength: 400 });
+  if (!parts)
+    return [
+      { text: `${old}\n`, kind: "removed" },
+      { text: now, kind: "added" },
+    ];
+  return parts.map(({ value, added, removed }) => ({
+    text: value,
+    kind: added ? "added" : removed ? "removed" : "kept",
+  }));
+}
+
+type Figure = Pick<ItemResult, "percentCorrect" | "samplingInterval" | "band" | "cutoffs">;
+
+/** The 95% interval of after − before, from the two Wilson intervals: method 10 of Newcombe (1998). */
+export function changeInterval(before: Figure, after: Figure): Interval | undefined {
+  if (!before.samplingInterval || !after.samplingInterval) return undefined;
+  const [p, [pLow, pHigh]] = [before.percentCorrect, before.samplingInterval];
+  const [q, [qLow, qHigh]] = [after.percentCorrect, after.samplingInterval];
+  return [q - p - Math.hypot(q - qLow, pHigh - p), q - p + Math.hypot(qHigh - q, p - pLow)];
+}
+
+const signed = (points: number): string => `${Math.round(points) < 0 ? "−" : "+"}${Math.abs(Math.round(points))}`;
+
+export function changeLine(before: Figure, after: Figure): string {
+  const moved = `${shownPercent(before)} to ${shownPercent(after)}`;
+  const interval = changeInterval(before, after);
+  if (!interval) return `The estimate went from ${moved}. Direct estimates have no interval, so this may be noise.`;
+  const [low, high] = interval;
+  const change = after.percentCorrect - before.percentCorrect;
+  const range = `${signed(change)} points, 95% interval ${signed(low)} to ${signed(high)}`;
+  if (low > 0 || high < 0) return `${change > 0 ? "Easier" : "Harder"} for the simulated class: ${moved} (${range}).`;
+  const smallest = Math.ceil(change >= 0 ? change - low : high - change);
+  return `No detectable change: ${moved} (${range}). Classes of this size can show a change of about ${smallest} points or more.`;
+}
