@@ -66,7 +66,7 @@ function yardstickTable({ pearson, floor, ceiling, classCeiling }: Accuracy): Bl
   return [
     {
       table: [
-        ["On these items", "Pearson (95% of repeats)"],
+        ["What these items allow", "Pearson (95% of repeats)"],
         ...row("Floor: random predictions", floor),
         ...[ceiling, classCeiling].flatMap((own) => (own ? row(`Ceiling: ${own.students} ideal students`, own) : [])),
       ],

@@ -7,7 +7,16 @@ import { correlationsOf } from "./correlations.js";
 import { errorsOf } from "./errors.js";
 import { levelMeans } from "./levels.js";
 import { notesOn } from "./notes.js";
-import { byGrade, easiestFirst, isGiven, leadingMeasure, measures, pointsOf, realBand } from "./observed.js";
+import {
+  byGrade,
+  easiestFirst,
+  isGiven,
+  isObserved,
+  leadingMeasure,
+  measures,
+  pointsOf,
+  realBand,
+} from "./observed.js";
 import { yardsticksOf } from "./yardsticks.js";
 
 const clusterBands = { low: "easy", medium: "medium", high: "hard" } as const;
@@ -35,7 +44,7 @@ function thirds(results: ItemResult[]): { result: ItemResult; real?: Band }[] {
 export function measureAccuracy(report: Report, asRead: Item[]): Accuracy {
   const results = withRealGrades(report, asRead);
   const items = results.map(({ item }) => item);
-  const measure = leadingMeasure(items);
+  const measure = leadingMeasure(items.some(isObserved) ? items : asRead);
   const points = pointsOf(results, measure);
   const banded = results.map((result) => ({ result, real: realBand(result.item, result.cutoffs) }));
   const groupedBy = pointsOf(results, "band").length < points.length ? "third" : "band";

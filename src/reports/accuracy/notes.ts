@@ -29,7 +29,7 @@ function leftOut({ measure, items }: Omit<Accuracy, "notes">, results: ItemResul
 
 /** What the figures rest on and leave out, and why any is missing. */
 export function notesOn(accuracy: Omit<Accuracy, "notes">, results: ItemResult[], asRead: Item[]): string[] {
-  const { measure, items, pearson, pearsonInterval, tooFew, raw, ceiling } = accuracy;
+  const { measure, items, pearson, pearsonInterval, tooFew, raw, ceiling, byLevel, clusters } = accuracy;
   const points = pointsOf(results, measure);
   const omitted = leftOut(accuracy, results, asRead);
   const assumed = points.filter(({ result }) => result.assumed.length > 0).length;
@@ -51,6 +51,9 @@ export function notesOn(accuracy: Omit<Accuracy, "notes">, results: ItemResult[]
     pearson !== null &&
       !ceiling &&
       "There is no ceiling, since ideal students need observed percents, or IRT difficulties in logits.",
+    byLevel.length > 0 &&
+      !clusters &&
+      "Clusters are not compared, since no item with an observed result has a Rasch difficulty.",
     assumed > 0 && `The model supplied the grade or the key of ${count(assumed, "item")}. Give them in the file.`,
     offBand > 0 &&
       `The band given for ${count(offBand, "item")} is not the one that the observed percent falls in. The given band was used; check the thresholds.`,

@@ -1,4 +1,5 @@
 import { count, dollars, listOf } from "../../common/words.js";
+import type { Correlations } from "../accuracy/accuracy.js";
 import { blocksText, type Block } from "../accuracy/blocks.js";
 import { enoughItems } from "../accuracy/correlations.js";
 import { measureNames, shownLevels, shownNumber, shownWithin } from "../accuracy/shown.js";
@@ -12,6 +13,8 @@ const nameOf = ({ model, prompt }: Pair): string => `${model} with ${prompt}`;
 
 const trends = { rises: "yes", uneven: "unevenly", flat: "not shown", falls: "no: falls" };
 
+const isThin = ({ pearson, tooFew }: Correlations): boolean => pearson !== null && tooFew;
+
 function trialRow(trial: Trial): string[] {
   const { solving, trend, gap, correlation, replies, cost, tokens } = trial;
   return [
@@ -22,22 +25,19 @@ function trialRow(trial: Trial): string[] {
     shownWithin(gap?.mean ?? null, gap?.interval ?? null, 0),
     `${replies.unreadable} of ${replies.asked}${replies.failed ? `, ${replies.failed} failed` : ""}`,
     cost === null ? count(tokens.input + tokens.output, "token") : dollars(cost),
-    ...(correlation ? [shownWithin(correlation.pearson, correlation.pearsonInterval)] : []),
+    ...(correlation
+      ? [`${shownWithin(correlation.pearson, correlation.pearsonInterval)}${isThin(correlation) ? " *" : ""}`]
+      : []),
   ];
 }
 
 function trialBlocks(trials: Trial[]): Block[] {
   const correlated = trials.flatMap(({ correlation }) => correlation ?? []);
-  const most = Math.max(0, ...correlated.map(({ items }) => items));
   const header = ["Model", "Prompt", "Solves", "Rises", "Gap (95%)", "Unreadable", "Cost"];
   return [
     { table: [[...header, ...(correlated.length ? ["Pearson (95%)"] : [])], ...trials.map(trialRow)] },
-    ...(correlated.length > 0 && most < enoughItems
-      ? [
-          {
-            warning: `A correlation here rests on at most ${count(most, "item")}, too few to judge by: read its interval.`,
-          },
-        ]
+    ...(correlated.some(isThin)
+      ? [`* On under ${enoughItems} items, too few to judge by: read the interval.`, ""]
       : []),
     ...trials.flatMap((trial) => [
       `${nameOf(trial)}: ${shownLevels(trial.byLevel) || "no levels"}`,
@@ -55,7 +55,8 @@ function outcome({ verdict, choice, confirmation, criterion }: Audition): string
   if (!confirmation) {
     return `Not confirmed: ${nameOf(choice)} ranks first, but with under ${fewestToConfirm} items none could be held out to check it.`;
   }
-  const held = count(confirmation.items, "held-out item");
+  const { items } = (criterion === "correlation" && confirmation.correlation) || confirmation;
+  const held = count(items, "held-out item");
   if (verdict === "confirmed") return `Choose ${nameOf(choice)}: on ${held}, it ${shown} by more than chance.`;
   const why = confirmation.faults.map(({ message }) => message).join(" ") || `It is not shown that it ${shown}.`;
   return `Not confirmed: ${nameOf(choice)} ranks first, but did not hold up on ${held}. ${why}`;
@@ -82,7 +83,10 @@ function skillMapBlocks({ skillMap, pairs, settings, verdict }: Audition): Block
   if (verdict === "stopped" || new Set(pairs.map(({ model }) => model)).size < 2) return [];
   const heading = { heading: "Skill map" };
   if (!skillMap)
-    return [heading, "None: no mix of these models gives a wider, rising spread of levels than one alone."];
+    return [
+      heading,
+      "None: on the dev part, no mix of models with readable replies spreads the levels better than one alone.",
+    ];
   const { prompt, scale, levels } = skillMap;
   const rows = levels.map(({ level, model, percentCorrect }) => [
     level,

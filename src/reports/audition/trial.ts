@@ -20,7 +20,8 @@ function trendOf(gap: Estimate | null, byLevel: LevelMean[]): Trial["trend"] {
   if (!gap) return null;
   const sign = signOf(gap.interval);
   if (sign <= 0) return sign < 0 ? "falls" : "flat";
-  const percents = byLevel.flatMap(({ percentCorrect }) => percentCorrect ?? []);
+  // Rounded as they are shown, so that a dip too small to see is none.
+  const percents = byLevel.flatMap(({ percentCorrect }) => percentCorrect ?? []).map(Math.round);
   return percents.some((percent, index) => percent < (percents[index - 1] ?? 0)) ? "uneven" : "rises";
 }
 

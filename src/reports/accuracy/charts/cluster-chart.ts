@@ -17,15 +17,24 @@ export function clusterChart(
     (real) =>
       `${bandNames[real]}: ${easiestFirst.map((band) => `${counts[real][band]} ${clusterNames[band].toLowerCase()}`).join(", ")}.`,
   );
+  const tallest = Math.max(...easiestFirst.flatMap((real) => Object.values(counts[real])));
   const datasets = easiestFirst.map((band) => ({
     label: `${clusterNames[band]} difficulty`,
     backgroundColor: bandColours[band],
     data: easiestFirst.map((real, x) => ({
       x,
       y: counts[real][band],
-      label: `${clusterNames[band]}: ${counts[real][band]}`,
+      label: `${clusterNames[band]}\n${counts[real][band]}`,
     })),
-    datalabels: { display: true, anchor: "end", align: "end", offset: 0, color: colours.ink, font: fonts.regular(11) },
+    datalabels: {
+      display: true,
+      anchor: "end",
+      align: "end",
+      textAlign: "center",
+      offset: 0,
+      color: colours.ink,
+      font: fonts.regular(11),
+    },
   }));
   return chartSpec({
     name: "clusters-against-bands",
@@ -36,6 +45,9 @@ export function clusterChart(
     type: "bar",
     legend: true,
     data: { labels: easiestFirst.map((band) => bandNames[band]), datasets },
-    scales: { x: axis(group, { grid: { display: false } }), y: axis("Items", { grace: "12%" }, { precision: 0 }) },
+    scales: {
+      x: axis(group, { grid: { display: false } }),
+      y: axis("Items", { suggestedMax: 1.2 * tallest }, { precision: 0 }),
+    },
   });
 }

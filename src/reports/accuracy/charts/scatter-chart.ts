@@ -75,7 +75,7 @@ export function predictedAgainstObservedChart(accuracy: Accuracy, points: Point[
       data: own.map((point) => ({ x: view.x(point), y: point.predicted })),
       xAxisID: "x",
       pointStyle,
-      pointRadius: points.length > 150 ? 3 : 5,
+      pointRadius: points.length > 150 ? 4 : 5.5,
       borderColor: colour,
       backgroundColor: `${colour}99`,
       clip: false,
