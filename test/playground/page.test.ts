@@ -7,7 +7,8 @@ import { chromiumPath, examples, startPage, teachBot } from "./page-support.js";
 import { mailbox, plain, section, startBolt, words } from "./support.js";
 
 let browser: Browser | undefined;
-beforeEach(({ skip }) => skip(!chromiumPath, "Chromium is not on the PATH, so the page is not tested"));
+if (!chromiumPath) console.warn("Skipping the tests of the playground page: chromium is not on the PATH.");
+beforeEach(({ skip }) => skip(!chromiumPath));
 afterAll(() => browser?.close());
 
 /** Any error in the page, and any request that leaves its origin, fails the test. */
