@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { adoptionOf } from "../../src/cli/audition/adoption.js";
 import { holdAudition } from "../../src/cli/audition/hold-audition.js";
 import { TerminalSession } from "../../src/cli/terminal-session.js";
 import { pearson } from "../../src/psychometrics/correlation.js";
@@ -10,6 +11,7 @@ import { correlationLead } from "../../src/reports/audition/correlation-lead.js"
 import { splitItems } from "../../src/reports/audition/split.js";
 import { onEndpoint, temporaryFolder } from "../support/cli.js";
 import { levelIn, ribbon, startEndpoint } from "../support/endpoint.js";
+import { resources, setupFor } from "../support/runs.js";
 
 /** A third each need level 1, 2 and 3, and real students found them harder in that order. */
 const itemsOf = (length, observed = true) =>
@@ -173,6 +175,16 @@ test("the cost question covers every pair and the confirmation, before any call"
   // Two pairs on 5 items and one on the other 5, each with 4 students and an expert.
   await expect(audition(itemsOf(10), { yes: false })).rejects.toThrow("about 75 model calls");
   expect(endpoint.requests).toEqual([]);
+});
+
+test("a local model is adopted by its address, which works from any folder", () => {
+  const chosen = { model: "b", prompt: "student", setup: setupFor({}, ["b"]) };
+  const settings = { models: ["hf:team/a-GGUF", "weights/b.gguf"], ITEMPILOT_HOME: "home" };
+  expect(adoptionOf(chosen, null, ["a", "b"], { settings, resources })).toMatchObject({
+    env: { ITEMPILOT_MODEL: `${resolve("weights/b.gguf")},hf:team/a-GGUF` },
+    config: { prompt: "student", scale: "naep", mix: [25, 35, 25, 15] },
+    flags: [],
+  });
 });
 
 describe("the split", () => {

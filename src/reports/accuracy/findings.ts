@@ -5,7 +5,7 @@ import type { Accuracy, Agreement, Correlations, Errors, Yardstick } from "./acc
 import type { Block } from "./blocks.js";
 import { signOf } from "./mean-interval.js";
 import { easiestFirst } from "./observed.js";
-import { measureNames, shownLevels, shownNumber, shownWithin } from "./shown.js";
+import { measureNames, shownNumber, shownRate, shownWithin } from "./shown.js";
 
 function verdict({ pearson, pearsonInterval, items, tooFew }: Accuracy): Block[] {
   if (pearson === null) return [];
@@ -96,12 +96,14 @@ function agreementBlocks({ bands, clusters, groupedBy }: Accuracy): Block[] {
   ];
 }
 
-function levelLines({ byLevel, byDifficulty, groupedBy }: Accuracy): Block[] {
+function levelTable({ byLevel, byDifficulty, groupedBy }: Accuracy): Block[] {
   if (byLevel.length === 0) return [];
-  const kind = groupedBy === "band" ? "band" : "third";
-  return byDifficulty.map(
-    (group) => `Real ${group.difficulty} ${kind}, ${count(group.items, "item")}: ${shownLevels(group.byLevel)}`,
-  );
+  const groups = byDifficulty.map(({ difficulty, items }) => `Real ${difficulty} ${groupedBy} (${items})`);
+  const rows = byLevel.map(({ level }, index) => [
+    level,
+    ...[{ byLevel }, ...byDifficulty].map((group) => shownRate(group.byLevel[index]?.percentCorrect ?? null)),
+  ]);
+  return [{ table: [["Mean by level", "All items", ...groups], ...rows] }];
 }
 
 export function accuracyFindings(accuracy: Accuracy): Block[] {
@@ -113,6 +115,6 @@ export function accuracyFindings(accuracy: Accuracy): Block[] {
     ...errorLines(accuracy),
     ...yardstickTable(accuracy),
     ...agreementBlocks(accuracy),
-    ...levelLines(accuracy),
+    ...levelTable(accuracy),
   ];
 }

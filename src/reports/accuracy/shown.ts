@@ -24,11 +24,11 @@ export function shownWithin(value: number | null, interval: Interval | null, dig
   return `${shownNumber(value, digits)}${bounds ? ` (${bounds})` : ""}`;
 }
 
+export function shownRate(percent: number | null): string {
+  return percent === null ? "none" : `${Math.round(percent)}%`;
+}
+
 /** "Basic 41%, Proficient 63%". */
 export function shownLevels(levels: { level: string; percentCorrect: number | null }[]): string {
-  return levels
-    .map(
-      ({ level, percentCorrect }) => `${level} ${percentCorrect === null ? "none" : `${Math.round(percentCorrect)}%`}`,
-    )
-    .join(", ");
+  return levels.map(({ level, percentCorrect }) => `${level} ${shownRate(percentCorrect)}`).join(", ");
 }

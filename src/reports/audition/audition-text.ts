@@ -2,7 +2,7 @@ import { count, dollars, listOf } from "../../common/words.js";
 import type { Correlations } from "../accuracy/accuracy.js";
 import { blocksText, type Block } from "../accuracy/blocks.js";
 import { enoughItems } from "../accuracy/correlations.js";
-import { measureNames, shownLevels, shownNumber, shownWithin } from "../accuracy/shown.js";
+import { measureNames, shownLevels, shownRate, shownWithin } from "../accuracy/shown.js";
 import { problemsText } from "../terminal.js";
 import { adoptionBlocks, quoted } from "./adoption-text.js";
 import type { Audition, Pair, Trial } from "./audition.js";
@@ -88,11 +88,7 @@ function skillMapBlocks({ skillMap, pairs, settings, verdict }: Audition): Block
       "None: on the dev part, no mix of models with readable replies spreads the levels better than one alone.",
     ];
   const { prompt, scale, levels } = skillMap;
-  const rows = levels.map(({ level, model, percentCorrect }) => [
-    level,
-    model,
-    percentCorrect === null ? "no seats" : `${shownNumber(percentCorrect, 0)}%`,
-  ]);
+  const rows = levels.map(({ level, model, percentCorrect }) => [level, model, shownRate(percentCorrect)]);
   const flags = ["--prompt", prompt, "--scale", scale, "--skill-map", levels.map(({ model }) => model).join()];
   return [
     heading,

@@ -5,7 +5,7 @@ import type { Take } from "./take.js";
 
 type Figures = Omit<Trial, "faults" | "warnings">;
 
-/** What GPT-4's weakest student passed in Benedetto et al. (2024), where it could not be made to play one. */
+/** In Benedetto et al. (2024), GPT-4 could not play a weak student: its weakest scored above this. */
 const tooStrongAbove = 85;
 /** A model that solves fewer than this share of the items cannot play a student who finds most of them easy. */
 const weakSolverUnder = 60;
