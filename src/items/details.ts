@@ -24,7 +24,7 @@ export function isBlank(text: string | undefined): text is undefined | "" {
 
 /** 4, 04, "4th", "Grade 4", "fourth". Undefined for a range, or a grade out of bounds. */
 export function parseGrade(text: string): number | undefined {
-  const bare = text.trim().toLowerCase().replace(gradeWords, "");
+  const bare = text.trim().slice(0, 40).toLowerCase().replace(gradeWords, "");
   const digits = /^(\d{1,2})(?:st|nd|rd|th|[.,]0*)?$/.exec(bare)?.[1];
   const grade = digits ? Number(digits) : Math.max(ordinals.indexOf(bare), cardinals.indexOf(bare)) + 1;
   return grade >= minGrade && grade <= maxGrade ? grade : undefined;

@@ -20,7 +20,7 @@ const aPicture =
 /** Files that people do send, told by their first bytes. */
 const refused: [RegExp, string][] = [
   [
-    /^\xd0\xcf\x11\xe0/,
+    /^\xd0\xcf.\xe0/,
     "This is an old Office file (.doc or .xls), or one with a password. Save it as docx or xlsx, without a password.",
   ],
   [/^\x89PNG|^\xff\xd8\xff|^GIF8[79]a|^RIFF.{4}WEBP|^.{4}ftyp/s, aPicture],

@@ -47,6 +47,10 @@ export function asksSomething(text: string): boolean {
   return text.includes("?") || openSum.test(text) || task.test(text) || questionWord.test(text);
 }
 
+export function holdsSum(text: string): boolean {
+  return /\d ?[+−×÷*x] ?\d|\d - \d|^\d+\/\d+/.test(text);
+}
+
 export function mentionsQuantity(text: string): boolean {
   return quantity.test(text);
 }

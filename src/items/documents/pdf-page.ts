@@ -78,7 +78,7 @@ function drawingsOf(
   const saved: Matrix[] = [];
   let matrix = base;
   const add = (corners: number[], isPicture: boolean): void => {
-    const [left = 0, top = 0, right = 0, bottom = 0] = Util.getAxialAlignedBoundingBox(corners, matrix) as number[];
+    const [left = 0, top = 0, right = 0, bottom = 0] = Util.getAxialAlignedBoundingBox(corners, matrix);
     if (bottom - top < 1.6 && right - left > 2) found.rules.push({ left, top, right, bottom });
     else if (isPicture && Math.max(right - left, bottom - top) > smallestPicture)
       found.pictures.push({ left, top, right, bottom });

@@ -105,11 +105,12 @@ function withoutRunningLines(pages: TextPage[]): PageLine[][] {
 
 /** pdf.js inflates without limit, so each stream that is not a picture is first tried against what is left. */
 function checkUnpackedSize(file: Buffer): void {
-  let left = limits.unpackedBytes;
+  let [left, streams] = [limits.unpackedBytes, 0];
   for (let at = file.indexOf("stream"); at >= 0; at = file.indexOf("stream", at + 1)) {
     const before = file.toString("latin1", Math.max(0, at - 400), at);
-    if (before.endsWith("end") || /\/Subtype\s*\/Image/.test(before.slice(Math.max(0, before.lastIndexOf(" obj")))))
-      continue;
+    const dictionary = before.slice(Math.max(0, before.lastIndexOf(" obj")));
+    if (!/>>\s*$/.test(dictionary) || /\/Subtype\s*\/Image/.test(dictionary)) continue;
+    if (++streams > limits.packedFiles) throw tooLarge(count(limits.packedFiles, "packed part"));
     try {
       left -= inflateSync(file.subarray(file.indexOf("\n", at) + 1), { maxOutputLength: left + 1 }).length;
     } catch (error) {

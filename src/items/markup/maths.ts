@@ -6,6 +6,13 @@ const fenced = /\ufde0([^\ufde0\ufde1]*)\ufde1/g;
 const simple = /^(?:[\d.,]+|\p{L}|\p{L}{3,}|[□?_]+|\([^()]*\))$/u;
 const mathsLetter = /[\u{1d400}-\u{1d7ff}ℎ]/gu;
 
+const accents = {
+  overrightarrow: ["→", "\u20d7"],
+  overleftrightarrow: ["↔", "\u20e1"],
+  hat: ["^", "ˆ", "\u0302"],
+  dot: ["˙", "\u0307"],
+};
+
 /** The Symbol font's signs, by the code of the Latin letter in whose place each stands. */
 const symbolFont = new Map(
   Object.entries({
@@ -36,15 +43,7 @@ export function root(radicand: string, degree = ""): string {
 
 /** A bar, an arrow or another mark over a base, in LaTeX: a repeating decimal or a segment has no plainer form. */
 export function accent(base: string, mark: string): string {
-  const command = /[→\u20d7]/.test(mark)
-    ? "overrightarrow"
-    : /[↔\u20e1]/.test(mark)
-      ? "overleftrightarrow"
-      : /[\^ˆ\u0302]/.test(mark)
-        ? "hat"
-        : /[˙\u0307]/.test(mark)
-          ? "dot"
-          : "overline";
+  const command = Object.entries(accents).find(([, marks]) => marks.includes(mark.trim()))?.[0] ?? "overline";
   return `\\${command}{${base.trim()}}`;
 }
 

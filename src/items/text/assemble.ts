@@ -1,26 +1,16 @@
 import { pictureMark } from "../candidate.js";
 import { parseGrade } from "../details.js";
-import { asksSomething } from "../wording.js";
+import { asksSomething, holdsSum } from "../wording.js";
 import type { Answer } from "./answer-key.js";
 import type { Block } from "./blocks.js";
 import { type Line, lineOf } from "./line.js";
 import type { Detail } from "./metadata.js";
 import type { OptionList } from "./option-list.js";
+import { joinParagraphs, paragraphsOf, textOf } from "./paragraphs.js";
+import { longText, type Passage, passageAbove, serves, speaksOfPassage } from "./passage.js";
 import { withoutPoints } from "./question-start.js";
-import { isDirection, isHeading, isTitle, passageIntro, questionsServed, speaksOfPassage } from "./surroundings.js";
-
-/** The parts of one item, gathered from the text. */
-export interface Question {
-  line: number;
-  number?: string;
-  /** It opened with a number, a bullet or "Question:". */
-  opened: boolean;
-  stem: string[];
-  list?: OptionList;
-  keys: string[];
-  details: Detail[];
-  passage?: string;
-}
+import { isLetterKey, type Question } from "./question.js";
+import { isDirection, isHeading, isTitle, passageIntro } from "./surroundings.js";
 
 export interface Assembly {
   questions: Question[];
@@ -30,55 +20,43 @@ export interface Assembly {
   leftOver: string[];
 }
 
-interface Passage {
-  text: string;
-  range?: [number, number];
-  remaining?: number;
-  /** No line announced it, so it goes only to questions that speak of it. */
-  guessed?: boolean;
-}
+const pointsAbove = /\b(?:above|the (?:table|information|data))\b/i;
+const tableRow = /\t| \| /;
 
-const shortestPassage = 200;
-
+/** Groups blocks into questions. */
 export function assemble(blocks: Block[]): Assembly {
-  const assembler = new Assembler();
-  blocks.forEach((block, at) => assembler.add(block, blocks, at));
-  return assembler.finish();
+  return new Assembler(blocks).run();
 }
 
 class Assembler {
   private readonly result: Assembly = { questions: [], answerKeys: [], leftOver: [] };
+  private at = 0;
   private current: Question | undefined;
+  private passage: Passage | undefined;
   /** Text and details that wait to learn which item they belong to. */
   private loose: Line[] = [];
-  private details: Detail[] = [];
-  private passage: Passage | undefined;
+  private looseDetails: Detail[] = [];
   /** No blank line parts the loose text from the item above. */
   private looseFollowsItem = false;
+  /** How many questions the answer keys so far have covered. */
   private keyed = 0;
 
-  add(block: Block, blocks: Block[], at: number): void {
-    switch (block.kind) {
-      case "prose":
-        return this.addProse(block.line, blocks[at - 1]);
-      case "start":
-        return this.addStart(block.line, block.id);
-      case "options":
-        return this.addOptions(block.line, block.list);
-      case "key":
-        return this.addKey(block.line, block.value);
-      case "detail":
-        return this.addDetail(block, blocks, at);
-      case "answers":
-        this.flush();
-        this.result.answerKeys.push({ answers: block.answers, questions: this.result.questions.slice(this.keyed) });
-        this.keyed = this.result.questions.length;
-    }
-  }
+  constructor(private readonly blocks: Block[]) {}
 
-  finish(): Assembly {
-    this.flush();
-    this.result.questions.at(-1)?.details.push(...this.details);
+  run(): Assembly {
+    for (const [at, block] of this.blocks.entries()) {
+      this.at = at;
+      if (block.kind === "prose") this.addProse(block.line);
+      else if (block.kind === "start") this.addStart(block.line, block.id);
+      else if (block.kind === "options") this.addOptions(block.line, block.list);
+      else if (block.kind === "key") this.addKey(block.line, block.value);
+      else if (block.kind === "answers") this.addAnswers(block.answers);
+      else if (block.kind === "detail") this.addDetail(block.line, block.detail);
+      else this.questionAbove(block.line).details.push(block.detail);
+    }
+    this.beginLoose(false);
+    const last = this.result.questions.at(-1);
+    if (last) last.details = [...last.details, ...this.looseDetails];
     return this.result;
   }
 
@@ -87,242 +65,178 @@ class Assembler {
     return this.current && !this.current.list && this.current.keys.length === 0 ? this.current : undefined;
   }
 
-  private get hasLoose(): boolean {
-    return this.loose.length > 0;
+  private get afterBlank(): boolean {
+    return isBlank(this.blocks[this.at - 1]);
   }
 
-  private addProse(line: Line, previous: Block | undefined): void {
-    const { open } = this;
-    if (
-      open &&
-      line.text &&
-      previous?.line.text === "" &&
-      (passageIntro(line.text) ?? isTitle(line.text)) &&
-      open.stem.some(asksSomething)
-    ) {
-      this.current = undefined;
-    }
-    if (!this.hasLoose) this.looseFollowsItem = !this.open && previous?.line.text !== "";
+  private addProse(line: Line): void {
+    const opensSection = this.afterBlank && (passageIntro(line.text) !== undefined || isTitle(line.text));
+    if (opensSection && this.open?.stem.slice(-10).some(asksSomething)) this.current = undefined;
+    if (this.loose.length === 0) this.looseFollowsItem = !this.open && !this.afterBlank;
     if (this.open) this.open.stem.push(line.text);
-    else if (line.text !== "" || this.hasLoose) this.loose.push(line);
+    else if (line.text !== "" || this.loose.length > 0) this.loose.push(line);
   }
 
   private addStart(line: Line, number: string | undefined): void {
-    const { open } = this;
-    const text = withoutPoints(line.text);
+    const { open, current } = this;
+    const stem = withoutPoints(line.text);
     // "Question 3", then a passage or details, then "Stem: …" is one item.
-    if (open && number === undefined && !open.stem.some(asksSomething)) {
-      open.stem.push(text);
+    if (open && number === undefined && !open.stem.slice(-10).some(asksSomething)) {
+      open.stem.push(stem);
       return;
     }
-    const lines = open ? takeUnannouncedPassage(open) : this.loose.splice(0);
-    if (this.current && lines.length > 0 && this.looseFollowsItem) this.takeTrailing(this.current, lines, text);
-    this.takeContext(lines);
-    this.begin({ line: line.number, number, opened: true, stem: [text] });
-  }
-
-  /** Takes off `lines` what belongs to the item above: a remark right under it, or a picture that may be its own. */
-  private takeTrailing(above: Question, lines: Line[], nextStem: string): void {
-    const [paragraph = []] = paragraphsOf(lines);
-    const text = textOf(paragraph);
-    if (paragraph.some((line) => passageIntro(line.text) ?? isTitle(line.text)) || speaksOfPassage(nextStem)) return;
-    if (text.includes(pictureMark)) above.stem.push(pictureMark);
-    if (text.length > shortestPassage || /\b(?:above|the (?:table|information|data))\b/i.test(nextStem)) return;
-    lines.splice(0, paragraph.length);
-    if (text.endsWith("?")) this.openLoose(paragraph, false);
-    else above.details.push({ name: "Notes", value: text });
+    if (open) this.loose = cutUnannouncedPassage(open);
+    else if (current && this.loose.length > 0 && this.looseFollowsItem) this.takeTrailing(current, stem);
+    const below = this.blocks.slice(this.at + 1, this.at + 4).filter(({ kind }) => kind === "prose");
+    this.takePassage(this.loose.splice(0), `${stem}\n${textOf(below.map((block) => block.line))}`);
+    this.begin({ line: line.number, number, opened: true, stem: [stem] });
   }
 
   private addOptions(line: Line, list: OptionList): void {
-    const waiting = this.current && !this.current.list && !this.hasLoose ? this.current : undefined;
-    const question =
-      waiting ??
-      this.openLoose(this.loose.splice(0), true) ??
-      this.begin({ line: line.number, opened: false, stem: [] });
-    question.list = list;
+    if (this.current?.list) this.current = undefined;
+    this.questionAbove(line).list = list;
   }
 
   private addKey(line: Line, value: string): void {
-    const { current } = this;
-    const awaitsKey =
-      current?.list &&
-      current.keys.length === 0 &&
-      (/^\(?[a-k]\b/i.test(value) || !this.loose.some(({ text }) => asksSomething(text)));
-    if (awaitsKey && this.hasLoose) current.stem.push(...this.loose.splice(0).map(({ text }) => text));
-    const question =
-      this.openLoose(this.loose.splice(0), true) ??
-      this.current ??
-      this.begin({ line: line.number, opened: false, stem: [] });
-    question.keys.push(value);
+    const { current, loose } = this;
+    // Text between the options and their key, such as "Show your work", is more of the stem.
+    const awaitsKey = current?.list && current.keys.length === 0;
+    if (awaitsKey && (isLetterKey(value) || !asksSomething(textOf(loose)))) current.stem.push(textOf(loose.splice(0)));
+    this.questionAbove(line).keys.push(value);
   }
 
-  private addDetail(block: Block & { kind: "detail" }, blocks: Block[], at: number): void {
-    const { detail, line } = block;
+  private addAnswers(answers: Answer[]): void {
+    this.beginLoose(false);
+    this.current = undefined;
+    this.result.answerKeys.push({ answers, questions: this.result.questions.slice(this.keyed) });
+    this.keyed = this.result.questions.length;
+  }
+
+  /** A detail may be data in a stem, close the item above it, or open the card below. */
+  private addDetail(line: Line, detail: Detail): void {
     const { current, open } = this;
-    const nearby = blocks.slice(at + 1, at + 40);
-    const next = nearby.find((each) => each.kind !== "detail");
-    const nextFilled = nearby.find(
-      (each) => each.kind !== "detail" && (each.kind !== "prose" || each.line.text !== ""),
-    );
-    const afterBlank = blocks[at - 1]?.kind === "prose" && blocks[at - 1]?.line.text === "";
-    const inStem =
-      blocks[at - 1]?.kind !== "detail" &&
-      !afterBlank &&
-      (open
-        ? open.stem.some(Boolean)
-        : this.hasLoose && !this.loose.every(({ text }) => text === "" || isHeading(text)));
-    // "Type: oak" between two lines of a stem is the stem's own data.
-    if (
-      inStem &&
-      !block.explains &&
-      !(detail.field === "grade" && parseGrade(detail.value)) &&
-      detail.field !== "id" &&
-      next?.kind === "prose" &&
-      next.line.text !== ""
-    ) {
-      blocks[at] = { kind: "prose", line };
-      return this.addProse(line, blocks[at - 1]);
+    const later = this.blocks.slice(this.at + 1, this.at + 40).filter(({ kind }) => kind !== "detail");
+    const textFollows = later[0]?.kind === "prose" && !isBlank(later[0]);
+    if (textFollows && this.isStemData(detail)) {
+      this.blocks[this.at] = { kind: "prose", line };
+      this.addProse(line);
+      return;
     }
-    const repeats = current?.details.some(({ name }) => name === detail.name) ?? false;
-    const leadsNext = afterBlank && (nextFilled?.kind === "start" || nextFilled?.kind === "prose");
-    const opensCard = !open && detail.field === "id" && next?.line.text !== "" && next !== undefined;
-    const belongsToNext =
-      this.details.length > 0 || repeats || opensCard || (leadsNext && !(open && !open.stem.some(asksSomething)));
-    if (block.explains && this.hasLoose) this.openLoose(this.loose.splice(0), true);
-    if (this.current && (block.explains ?? (!this.hasLoose && !belongsToNext))) this.current.details.push(detail);
+    const repeats = current?.details.slice(0, 40).some(({ name }) => name === detail.name) ?? false;
+    const opensCard = !open && detail.field === "id" && later.length > 0 && !isBlank(later[0]);
+    const itemFollows = /^(?:start|prose)$/.test(later.find((block) => !isBlank(block))?.kind ?? "");
+    const stemIsToCome = open !== undefined && !open.stem.slice(-10).some(asksSomething);
+    const leadsItem = this.afterBlank && itemFollows && !stemIsToCome;
+    const waiting = this.loose.length + this.looseDetails.length > 0;
+    if (current && !waiting && !repeats && !opensCard && !leadsItem) current.details.push(detail);
     else {
       if (open) this.current = undefined;
-      this.details.push(detail);
+      this.looseDetails.push(detail);
     }
+  }
+
+  /** "Type: oak" right under a line of a stem is the stem's own. */
+  private isStemData({ field, value }: Detail): boolean {
+    if (field === "id" || (field === "grade" && parseGrade(value) !== undefined)) return false;
+    if (this.afterBlank || this.blocks[this.at - 1]?.kind === "detail") return false;
+    return this.open ? this.open.stem.some(Boolean) : !this.loose.slice(-10).every(({ text }) => isHeading(text));
+  }
+
+  /** The question that options, a key or a rationale belong to. With no text above, it is one that has no stem. */
+  private questionAbove(line: Line): Question {
+    return this.beginLoose(true) ?? this.current ?? this.begin({ line: line.number, opened: false, stem: [] });
   }
 
   private begin(start: Pick<Question, "line" | "number" | "opened" | "stem">): Question {
-    const { passage } = this;
-    const number = Number(start.number ?? Number.NaN);
-    const outOfRange = passage?.range && (number < passage.range[0] || number > passage.range[1]);
-    const served =
-      passage && !outOfRange && passage.remaining !== 0 && (!passage.guessed || speaksOfPassage(start.stem.join(" ")));
-    if (served && passage.remaining) passage.remaining--;
-    this.current = { ...start, keys: [], details: this.details.splice(0), ...(served && { passage: passage.text }) };
+    const passage =
+      this.passage && serves(this.passage, start.number, start.stem.join(" ")) ? this.passage.text : undefined;
+    this.current = { ...start, keys: [], details: this.looseDetails.splice(0), passage };
     this.result.questions.push(this.current);
     return this.current;
   }
 
-  /** Text before a numbered question: titles and directions are set aside, and the rest is a passage. */
-  private takeContext(lines: Line[]): void {
-    const introAt = lines.findIndex(({ text }) => passageIntro(text));
-    const introText = lines[introAt]?.text ?? "";
-    const intro = passageIntro(introText);
-    const following = lines.slice(introAt + 1).filter(({ text }) => !passageIntro(text));
-    // "Use the passage above for questions 1–3" comes after its passage.
-    const body =
-      intro && (intro.rest !== "" || following.some(({ text }) => text))
-        ? following
-        : lines.filter((_, at) => at !== introAt);
-    const announced = intro !== undefined && body === following;
-    const firstSentence = body.findIndex(({ text }) => text !== "" && !isTitle(text) && !isDirection(text));
-    const kept = announced
-      ? body
-      : body.slice(firstSentence < 0 ? body.length : firstSentence).filter(({ text }) => !isDirection(text));
-    while (kept.length > 0 && /^(?:questions:?|)$|^(?:now )?answer the\b/i.test(kept.at(-1)?.text ?? "")) kept.pop();
-    const text = `${intro?.rest ?? ""}\n${textOf(kept)}`.trim();
-    const filled = kept.filter((line) => line.text !== "");
-    const isPassage =
-      text !== "" && (intro !== undefined || filled.length > 3 || !filled.every((line) => isHeading(line.text)));
-    const used = new Set(isPassage ? kept : []);
-    const unused = lines.filter((line, at) => line.text && at !== introAt && !used.has(line)).map((line) => line.text);
-    this.result.leftOver.push(textOf(unused.map((each) => ({ text: each }))));
-    if (isPassage) this.passage = { text, range: intro?.range, remaining: questionsServed(introText) };
-    // A picture above the first question is a logo. Above a later one, it may be that question's figure.
-    else if (this.current && unused.includes(pictureMark)) this.passage = { text: pictureMark, remaining: 1 };
-    else if (unused.some(isTitle) && !this.passage?.range) this.passage = undefined;
+  /** Takes from the loose text what is the item's above: a remark right under it, or a picture that may be its own. */
+  private takeTrailing(above: Question, nextStem: string): void {
+    const [paragraph = []] = paragraphsOf(this.loose);
+    const text = textOf(paragraph);
+    if (paragraph.some((line) => passageIntro(line.text) ?? isTitle(line.text)) || speaksOfPassage(nextStem)) return;
+    if (text.includes(pictureMark)) above.stem.push(pictureMark);
+    if (text.length > longText || pointsAbove.test(nextStem)) return;
+    this.loose.splice(0, paragraph.length);
+    if (text.endsWith("?")) this.begin({ line: paragraph[0]?.number ?? 0, opened: false, stem: [text] });
+    else above.details.push({ name: "Notes", value: text });
   }
 
-  /** Makes items of text that no number opened. The last of them is returned, to take the options or the key. */
-  private openLoose(lines: Line[], answered: boolean): Question | undefined {
-    let paragraphs = paragraphsOf(lines);
-    const isFrontMatter = (paragraph: Line[] = []): boolean =>
-      paragraph.every(({ text }) => isTitle(text) || (isDirection(text) && !/\d/.test(text) && !passageIntro(text)));
-    while (paragraphs.length > (answered ? 1 : 0) && isFrontMatter(paragraphs[0]))
-      this.result.leftOver.push(textOf(paragraphs.shift() ?? []));
+  private takePassage(lines: Line[], stem: string): void {
+    if (lines.length === 0) return;
+    const { passage, unused } = passageAbove(lines, stem);
+    this.result.leftOver.push(textOf(unused));
+    // Above the first question a picture is a logo. Above a later one, it may be that question's figure.
+    const pictured = this.result.questions.length > 0 && unused.some(({ text }) => text === pictureMark);
+    if (passage ?? pictured) this.passage = passage ?? { text: pictureMark, questions: 1 };
+    else if (unused.some(({ text }) => isTitle(text)) && !this.passage?.range) this.passage = undefined;
+  }
 
-    const [only] = paragraphs;
-    const announced = paragraphs.slice(0, 2).some((paragraph) => passageIntro(paragraph[0]?.text ?? ""));
-    if (
-      only &&
-      paragraphs.length === 1 &&
-      (announced ? only.length > 1 : only.every(({ text }) => isOwnQuestion(text)))
-    ) {
-      paragraphs = announced ? [only.slice(0, -1), only.slice(-1)] : only.map((line) => [line]);
-    }
-    const context = paragraphs.slice(0, -1);
-    const last = paragraphs.at(-1);
-    const introOnly = context.flat().length === 1 && passageIntro(context[0]?.[0]?.text ?? "")?.rest === "";
-    const guessed =
-      !announced && textOf(context.flat()).length >= shortestPassage && speaksOfPassage(textOf(last ?? []));
-    if (last && context.length > 0 && !introOnly && (announced || guessed)) {
-      this.takeContext(joinParagraphs(context));
-      if (guessed && this.passage) this.passage.guessed = true;
-      paragraphs = [last];
-    }
+  /** Makes questions of loose text, which no number opened, and returns the last. `answered`: options or a key follow. */
+  private beginLoose(answered: boolean): Question | undefined {
+    const all = paragraphsOf(this.loose.splice(0));
+    const firstText = all.findIndex(
+      (paragraph, at) => (answered && at === all.length - 1) || !isFrontMatter(paragraph),
+    );
+    this.result.leftOver.push(textOf(all.splice(0, firstText < 0 ? all.length : firstText).flat()));
+    const paragraphs = this.withoutPassage(all);
 
     let question: Question | undefined;
-    let from = 0;
-    paragraphs.forEach((paragraph, at) => {
-      const isLast = at === paragraphs.length - 1;
-      if (
-        !isLast &&
-        !(
-          isOwnQuestion(textOf(paragraph)) &&
-          paragraphs.slice(at + 1, at + 6).some((later) => asksSomething(textOf(later)))
-        )
-      )
-        return;
-      const stem = joinParagraphs(paragraphs.slice(from, at + 1));
-      from = at + 1;
-      if (!answered && !asksSomething(textOf(stem)) && !/\d ?[-+−×÷*] ?\d/.test(textOf(stem)))
-        this.result.leftOver.push(textOf(stem));
-      else question = this.begin({ line: stem[0]?.number ?? 0, opened: false, stem: stem.map(({ text }) => text) });
-    });
+    for (const lines of splitQuestions(paragraphs)) {
+      const text = textOf(lines);
+      if (answered || asksSomething(text) || holdsSum(text)) {
+        question = this.begin({ line: lines[0]?.number ?? 0, opened: false, stem: text.split("\n") });
+      } else this.result.leftOver.push(text);
+    }
     return question;
   }
 
-  private flush(): void {
-    this.openLoose(this.loose.splice(0), false);
-    this.current = undefined;
+  /** Where all but the last paragraph of an unnumbered question is a passage, keeps that for it and the next ones. */
+  private withoutPassage(paragraphs: Line[][]): Line[][] {
+    const announced = paragraphs.slice(0, 2).some(([first]) => passageIntro(first?.text ?? ""));
+    const [only = []] = paragraphs;
+    const parts = announced && paragraphs.length === 1 ? [only.slice(0, -1), only.slice(-1)] : paragraphs;
+    const [above, stem = []] = [joinParagraphs(parts.slice(0, -1)), parts.at(-1)];
+    const hasText = above.some(({ text }) => text !== "" && passageIntro(text)?.rest !== "");
+    const guessed = !announced && textOf(above).length >= longText && speaksOfPassage(textOf(stem));
+    if (!hasText || !(announced || guessed)) return paragraphs;
+    this.takePassage(above, textOf(stem));
+    if (this.passage) this.passage.guessed = guessed;
+    return [stem];
   }
 }
 
-/** A complete numeric question, which needs nothing that follows it. */
-function isOwnQuestion(text: string): boolean {
-  return /(?:\?|= ?_*)$/.test(text) && /\d|how many/i.test(text);
+function isBlank(block: Block | undefined): boolean {
+  return block?.kind === "prose" && block.line.text === "";
+}
+
+function isFrontMatter(paragraph: Line[]): boolean {
+  return paragraph.every(({ text }) => isTitle(text) || (isDirection(text) && !/\d/.test(text) && !passageIntro(text)));
+}
+
+/** Unnumbered text is one question, unless a complete numeric question is followed by another. */
+function splitQuestions(paragraphs: Line[][]): Line[][] {
+  const isComplete = (text: string): boolean => /(?:\?|= ?_*)$/.test(text) && /\d|how many/i.test(text);
+  const [only] = paragraphs;
+  if (paragraphs.length === 1 && only?.every(({ text }) => isComplete(text))) return only.map((line) => [line]);
+  const questions: Line[][][] = [[]];
+  paragraphs.forEach((paragraph, at) => {
+    questions.at(-1)?.push(paragraph);
+    if (isComplete(textOf(paragraph)) && asksSomething(textOf(paragraphs.slice(at + 1, at + 6).flat())))
+      questions.push([]);
+  });
+  return questions.filter((question) => question.length > 0).map(joinParagraphs);
 }
 
 /** A long text that follows a finished question, and asks nothing, is for the questions below. */
-function takeUnannouncedPassage({ stem, line }: Question): Line[] {
+function cutUnannouncedPassage({ stem, line }: Question): Line[] {
   const end = stem.findIndex((text, at) => text.endsWith("?") && stem[at + 1] === "") + 1;
-  const rest = stem.slice(end).join("\n");
-  if (end === 0 || rest.length < shortestPassage || /\t| \| /.test(rest) || rest.trim().endsWith("?")) return [];
+  const rest = stem.slice(end).join("\n").trim();
+  if (end === 0 || rest.length < longText || tableRow.test(rest) || rest.endsWith("?")) return [];
   return stem.splice(end).map((text) => lineOf(text, line));
-}
-
-function paragraphsOf(lines: Line[]): Line[][] {
-  const paragraphs: Line[][] = [[]];
-  for (const line of lines) {
-    if (line.text === "") paragraphs.push([]);
-    else paragraphs.at(-1)?.push(line);
-  }
-  return paragraphs.filter((paragraph) => paragraph.length > 0);
-}
-
-function joinParagraphs(paragraphs: Line[][]): Line[] {
-  return paragraphs.flatMap((paragraph, at) => (at === 0 ? paragraph : [lineOf("", 0), ...paragraph]));
-}
-
-function textOf(lines: Pick<Line, "text">[]): string {
-  return lines
-    .map(({ text }) => text)
-    .join("\n")
-    .replace(/\n{3,}/g, "\n\n")
-    .trim();
 }

@@ -1,8 +1,11 @@
+import { count } from "../../common/words.js";
+import { limits, tooLarge } from "../limits.js";
 import { asksSomething } from "../wording.js";
 import { type Answer, answerKeyAt } from "./answer-key.js";
 import { type Label, labelOf } from "./label.js";
 import { type Line, sliceLine } from "./line.js";
-import { listAt, roleOf, type Setting } from "./lists.js";
+import { roleOf, type Setting } from "./list-role.js";
+import { listAt } from "./list.js";
 import { type Detail, detailOf, explanationOf, keyOf } from "./metadata.js";
 import { type OptionList, optionsOfEntries } from "./option-list.js";
 import { questionStart } from "./question-start.js";
@@ -14,16 +17,15 @@ export type Block = { line: Line } & (
   | { kind: "start"; id?: string }
   | { kind: "options"; list: OptionList }
   | { kind: "key"; value: string }
-  | { kind: "detail"; detail: Detail; explains?: true }
+  | { kind: "detail" | "explanation"; detail: Detail }
   | { kind: "answers"; answers: Answer[] }
 );
 
-interface Found {
-  blocks: Block[];
-  end: number;
-}
-
+/** A place in the text, and what is known of the item around it. */
 interface Scan extends Setting {
+  lines: Line[];
+  at: number;
+  lastNumber: number;
   /** The current item has its options or its key. */
   answered: boolean;
   /** A passage was announced, and no question has started since. */
@@ -32,202 +34,247 @@ interface Scan extends Setting {
   questions: number;
 }
 
+/** Blocks, and the index of the line after them. */
+interface Found {
+  blocks: Block[];
+  end: number;
+}
+
 const optionsHeading = /^(?:options|(?:answer )?choices|answer options|answers|select one|choose one)\s*:?$/i;
 const equalsAnswer = /^=\s+(\S.{0,30})$/;
+const shortSolution = /^solution: ?(\(?[a-k]\)?|-?[\d.,/]+)$/i;
+const questionPrefix = /^q(?:uestion)?\s*\d*[:.]/i;
+const blankToFill = /[_.…]$/;
+const surelyExplains = /rationale|explanation|solution|feedback|analysis/i;
 const bareNumber = /^(\d{1,4})(?:$|\s+(?=[A-Z][a-z]+\b|A [a-z]))/;
 const longNumber = /^(\d{4,5})[.)](?=\s)/;
 const leadingNumber = /^[([]?\d{1,4}[.)\]]?(?:\s+|$)/;
-const stemMemory = 2000;
+const capital = /^\s*\p{Lu}/u;
+const stemMemory = 1000;
+
+/** Tried in order on each line. */
+const finders = [
+  optionsHeadingAt,
+  answersAt,
+  keyAt,
+  explanationAt,
+  startAt,
+  detailAt,
+  passageLineAt,
+  listBlocksAt,
+  bareNumberAt,
+];
 
 export function blocksOf(lines: Line[]): Block[] {
   const blocks: Block[] = [];
-  const scan: Scan = { stem: "", numbered: false, lastNumber: 0, answered: false, inPassage: false, questions: 0 };
-  for (let at = 0, line = lines[0]; line; line = lines[at]) {
-    const found = (line.text === "" ? undefined : blocksAt(lines, at, line, scan)) ?? {
-      blocks: [{ kind: "prose", line }],
-      end: at + 1,
-    };
+  const scan: Scan = {
+    lines,
+    at: 0,
+    stem: "",
+    numbered: false,
+    lastNumber: 0,
+    answered: false,
+    inPassage: false,
+    questions: 0,
+  };
+  for (let line = lines[0]; line; line = lines[scan.at]) {
+    const found = find(line, scan);
     for (const block of found.blocks) {
       blocks.push(block);
       advance(scan, block);
     }
-    at = found.end;
+    if (scan.questions > limits.items) throw tooLarge(count(limits.items, "item"));
+    scan.at = found.end;
   }
   return blocks;
 }
 
+function find(line: Line, scan: Scan): Found {
+  for (const finder of line.text === "" ? [] : finders) {
+    const found = finder(line, scan);
+    if (found) return found;
+  }
+  return single({ kind: "prose", line }, scan);
+}
+
 function advance(scan: Scan, block: Block): void {
   const { kind, line } = block;
-  scan.inPassage =
-    kind === "prose" || kind === "detail" ? scan.inPassage || passageIntro(line.text) !== undefined : false;
-  if (kind === "start") {
-    const lastNumber = block.id === undefined ? scan.lastNumber : Number.parseInt(block.id);
-    Object.assign(scan, {
-      stem: line.text,
-      numbered: true,
-      answered: false,
-      lastNumber,
-      questions: scan.questions + 1,
-    });
-  } else if (kind === "prose" && line.text !== "") {
-    if (passageIntro(line.text) && asksSomething(scan.stem)) Object.assign(scan, { stem: "", numbered: false });
-    Object.assign(scan, { stem: `${scan.stem}\n${line.text}`.slice(-stemMemory).trim(), answered: false });
-  } else if (kind === "options" || kind === "key") {
-    const questions = scan.questions + Number(!scan.numbered && !scan.answered && scan.stem !== "");
-    Object.assign(scan, { stem: "", numbered: false, answered: true, questions });
-  } else if (kind === "answers") Object.assign(scan, { stem: "", numbered: false, answered: false, questions: 0 });
-}
-
-function blocksAt(lines: Line[], at: number, line: Line, scan: Scan): Found | undefined {
-  const one = (block: Block): Found => ({ blocks: [block], end: at + 1 });
-  const next = lines[at + 1]?.text === "" ? lines[at + 2] : lines[at + 1];
-  const nextLabel = labelOf(next?.text ?? "");
-  if (
-    optionsHeading.test(line.text) &&
-    scan.stem !== "" &&
-    nextLabel &&
-    (nextLabel.alphabet !== "number" || !/^answers/i.test(line.text))
-  ) {
-    return { blocks: [], end: at + 1 };
+  if (kind === "detail" || kind === "explanation" || (kind === "prose" && line.text === "")) return;
+  if (kind === "prose") {
+    const announcesPassage = passageIntro(line.text) !== undefined;
+    if (announcesPassage && asksSomething(scan.stem)) [scan.stem, scan.numbered] = ["", false];
+    scan.inPassage ||= announcesPassage;
+    scan.stem = `${scan.stem}\n${line.text}`.slice(-stemMemory).trim();
+    scan.answered = false;
+    return;
   }
-  const answerKey =
-    scan.questions > 0 && !opensNextQuestion(line, scan) ? answerKeyAt(lines, at, scan.questions) : undefined;
-  if (answerKey) return { blocks: [{ kind: "answers", line, answers: answerKey.answers }], end: answerKey.end };
-
-  const key = keyAt(lines, at, line, scan);
-  if (key) return key;
-  const explanation = explanationOf(line.text);
-  if (
-    explanation &&
-    (scan.answered || (/^(?:rationale|explanation|solution)/i.test(line.text) && scan.stem.includes("?")))
-  ) {
-    return explanationAt(lines, at, line, explanation);
-  }
-  const start = questionStart(line.text);
-  if (start) return one({ kind: "start", id: start.id, line: sliceLine(line, start.end) });
-  const detail = detailOf(line.text);
-  if (detail) return one({ kind: "detail", line, detail });
-  if (scan.inPassage && isPassageLine(lines, at)) return undefined;
-  const label = labelOf(line.text);
-  return label ? listBlocks(lines, at, line, label, scan) : unlabelledNumber(lines, at, line, scan);
+  const endsUnnumberedStem = !scan.numbered && scan.stem !== "";
+  if (kind === "answers") scan.questions = 0;
+  else if (kind === "start" || endsUnnumberedStem) scan.questions++;
+  if (kind === "start" && block.id !== undefined) scan.lastNumber = Number.parseInt(block.id);
+  scan.stem = kind === "start" ? line.text : "";
+  scan.numbered = kind === "start";
+  scan.answered = kind === "options" || kind === "key";
+  scan.inPassage = false;
 }
 
-/** Numbered options that are single letters, such as the names of points, look like an answer key. */
-function opensNextQuestion(line: Line, scan: Scan): boolean {
-  return scan.questions === 1 && !scan.answered && labelOf(line.text)?.alphabet === "number";
+function optionsHeadingAt({ text }: Line, scan: Scan): Found | undefined {
+  if (!optionsHeading.test(text) || scan.stem === "") return undefined;
+  const label = labelOf(textAt(scan, 1) || textAt(scan, 2));
+  const headsAnswerKey = label?.alphabet === "number" && /^answers/i.test(text);
+  return label && !headsAnswerKey ? { blocks: [], end: scan.at + 1 } : undefined;
 }
 
-/** A passage may number its own lines or paragraphs. A question asks something, or has its options before the next number. */
-function isPassageLine(lines: Line[], at: number): boolean {
-  const [text = "", ...below] = lines.slice(at, at + 30).map((line) => line.text);
-  if (!leadingNumber.test(text)) return false;
-  const next = below.findIndex((each) => leadingNumber.test(each));
-  const own = next < 0 ? below : below.slice(0, next);
-  const asks =
-    [text, ...own].some((each) => each.endsWith("?")) ||
-    asksSomething(
-      text
-        .replace(leadingNumber, "")
-        .replace(/["“].*/, "")
-        .slice(0, 200),
-    );
-  return (
-    !asks && !own.some((each) => keyOf(each) ?? (labelOf(each)?.alphabet !== "number" && labelOf(each)?.ordinal === 2))
-  );
+function answersAt(line: Line, scan: Scan): Found | undefined {
+  // Numbered options that are single letters, such as the names of points, look like an answer key.
+  const mayBeOptions = scan.questions === 1 && !scan.answered && labelOf(line.text)?.alphabet === "number";
+  const found = scan.questions === 0 || mayBeOptions ? undefined : answerKeyAt(scan.lines, scan.at, scan.questions);
+  return found && { blocks: [{ kind: "answers", line, answers: found.answers }], end: found.end };
 }
 
-function keyAt(lines: Line[], at: number, line: Line, scan: Scan): Found | undefined {
-  const next = lines[at + 1]?.text ?? "";
-  const stemGoesOn =
-    !scan.answered && asksSomething(next) && !labelOf(next)?.style.match(/[.)]/) && !questionStart(next);
-  const afterEquals = /[?.]$/.test(scan.stem) && !stemGoesOn ? equalsAnswer.exec(line.text)?.[1] : undefined;
-  const solution = /^solution: ?(\(?[a-k]\)?|-?[\d.,/]+)$/i.exec(line.text)?.[1];
-  const reply =
-    /^q(?:uestion)?\s*\d*[:.]/i.test(lines[at - 1]?.text ?? "") &&
-    !lines.slice(at + 1, at + 4).some(({ text }) => labelOf(text)?.name === "B")
-      ? /^A: (.+)/.exec(line.text)?.[1]
-      : undefined;
-  const value = afterEquals ?? solution ?? reply;
-  const key = value === undefined ? keyOf(line.text) : { value, spoken: false };
-  // "The answer is 12" may be what a pupil in the story says.
-  if (!key || (key.spoken && !scan.answered && (stemGoesOn || !asksSomething(scan.stem)))) return undefined;
-  if (!scan.answered && !asksSomething(scan.stem) && stemGoesOn && scan.stem.endsWith(":")) return undefined;
-  const below =
-    key.value === "" &&
-    !/[_.…]$/.test(line.text) &&
-    next.length < 40 &&
-    !questionStart(next) &&
-    !detailOf(next) &&
-    !/^\d+[.)] /.test(next);
-  return { blocks: [{ kind: "key", line, value: below ? next : key.value }], end: at + (below && next ? 2 : 1) };
+function keyAt(line: Line, scan: Scan): Found | undefined {
+  const terse = terseKey(line.text, scan);
+  const key = terse === undefined ? keyOf(line.text) : { value: terse, spoken: false };
+  if (!key) return undefined;
+  const next = textAt(scan, 1);
+  const nextOpensItem = /[.)]/.test(labelOf(next)?.style ?? "") || questionStart(next) !== undefined;
+  const stemGoesOn = !scan.answered && asksSomething(next) && !nextOpensItem;
+  // "The answer is 12" may be what a pupil in the story says, and "= 12" the end of a sum.
+  if (key.spoken && !scan.answered && (stemGoesOn || !asksSomething(scan.stem))) return undefined;
+  if (stemGoesOn && (line.text.startsWith("=") || scan.stem.endsWith(":"))) return undefined;
+
+  const mayBeValue =
+    next !== "" && next.length < 40 && !questionStart(next) && !detailOf(next) && !/^\d+[.)] /.test(next);
+  const valueIsBelow = key.value === "" && !blankToFill.test(line.text) && mayBeValue;
+  return {
+    blocks: [{ kind: "key", line, value: valueIsBelow ? next : key.value }],
+    end: scan.at + (valueIsBelow ? 2 : 1),
+  };
+}
+
+/** Keys that only their place shows to be keys: "= 11" under a question, and "A: 64" under "Q:". */
+function terseKey(text: string, scan: Scan): string | undefined {
+  if (text.startsWith("=")) return /[?.]$/.test(scan.stem) ? equalsAnswer.exec(text)?.[1] : undefined;
+  if (!text.startsWith("A: ")) return shortSolution.exec(text)?.[1];
+  const isOption = [1, 2, 3].some((offset) => labelOf(textAt(scan, offset))?.name === "B");
+  return questionPrefix.test(textAt(scan, -1)) && !isOption ? text.slice("A: ".length) : undefined;
 }
 
 /** A rationale runs to the next item, key or detail, or to a blank line that no lettered remark follows. */
-function explanationAt(lines: Line[], at: number, line: Line, { name, value }: Detail): Found {
-  const texts = [value];
-  let [end, step] = [at + 1, 0];
-  for (let index = end; index < lines.length; index++) {
-    const text = lines[index]?.text ?? "";
+function explanationAt(line: Line, scan: Scan): Found | undefined {
+  const opening = explanationOf(line.text);
+  if (!opening) return undefined;
+  // A "Note:" or a "Source:" is the stem's own, unless it stands right under a finished item.
+  const follows = surelyExplains.test(opening.name)
+    ? scan.answered || scan.stem.includes("?")
+    : scan.answered && textAt(scan, -1) !== "";
+  if (!follows) return undefined;
+
+  let { value } = opening;
+  let [length, steps] = [1, 0];
+  for (let offset = 1; offset <= length + 2; offset++) {
+    const text = textAt(scan, offset);
     if (text === "") continue;
     const label = labelOf(text);
-    const isStep = label?.alphabet === "number" && label.ordinal === step + 1 && index === end && !text.includes("?");
-    const remark = label?.alphabet === "letter" ? label.style !== "x" : label?.alphabet === "bullet";
-    const opensItem =
-      !remark &&
-      (text.includes("?") ||
-        (labelOf(lines[index + 1]?.text ?? "")?.ordinal === 1 && texts.join("") !== "" && !isStep));
-    const field =
+    const afterBlank = offset > length;
+    const isRemark = label?.alphabet === "bullet" || (label?.alphabet === "letter" && label.style !== "x");
+    const isStep = label?.alphabet === "number" && label.ordinal === steps + 1 && !afterBlank;
+    const hasOptions = !isStep && labelOf(textAt(scan, offset + 1))?.ordinal === 1;
+    const isStem =
+      text.includes("?") || (label?.alphabet === "number" && !isStep) || (value !== "" && (afterBlank || hasOptions));
+    const isField =
       keyOf(text)?.spoken === false || (questionStart(text) ?? detailOf(text) ?? explanationOf(text)) !== undefined;
-    if (
-      field ||
-      opensItem ||
-      (label?.alphabet === "number" && !isStep) ||
-      (index > end && !remark && texts.join("") !== "")
-    )
-      break;
-    if (isStep) step++;
-    texts.push(text);
-    end = index + 1;
+    if (isField || (isStem && !isRemark)) break;
+    if (isStep) steps++;
+    value += `\n${text}`;
+    length = offset + 1;
   }
-  return { blocks: [{ kind: "detail", line, detail: { name, value: texts.join("\n").trim() }, explains: true }], end };
+  return {
+    blocks: [{ kind: "explanation", line, detail: { name: opening.name, value: value.trim() } }],
+    end: scan.at + length,
+  };
 }
 
-function listBlocks(lines: Line[], at: number, line: Line, label: Label, scan: Scan): Found | undefined {
-  const list = listAt(lines, at, label, scan);
-  const role = roleOf(lines, list, scan);
-  if (role === "options")
-    return { blocks: [{ kind: "options", line, list: optionsOfEntries(list.entries) }], end: list.end };
-  if (role === "content") {
-    const end = list.entries.length > 1 ? list.end : at + 1;
-    return { blocks: lines.slice(at, end).map((each) => ({ kind: "prose", line: each })), end };
+function startAt(line: Line, scan: Scan): Found | undefined {
+  const start = questionStart(line.text);
+  return start && single({ kind: "start", id: start.id, line: sliceLine(line, start.end) }, scan);
+}
+
+function detailAt(line: Line, scan: Scan): Found | undefined {
+  const detail = detailOf(line.text);
+  return detail && single({ kind: "detail", line, detail }, scan);
+}
+
+/** A passage may number its own lines. A question asks something, or has its options before the next number. */
+function passageLineAt(line: Line, scan: Scan): Found | undefined {
+  if (!scan.inPassage || !leadingNumber.test(line.text)) return undefined;
+  const below = scan.lines.slice(scan.at + 1, scan.at + 30).map(({ text }) => text);
+  const nextNumber = below.findIndex((text) => leadingNumber.test(text));
+  const own = nextNumber < 0 ? below : below.slice(0, nextNumber);
+  const unquoted = line.text
+    .slice(0, 200)
+    .replace(leadingNumber, "")
+    .replace(/["“].*/, "");
+  const asks = asksSomething(unquoted) || [line.text, ...own].some((text) => text.endsWith("?"));
+  const answered = own.some((text) => keyOf(text) ?? /^[bg]$/i.test(labelOf(text)?.name ?? ""));
+  return asks || answered ? undefined : single({ kind: "prose", line }, scan);
+}
+
+function listBlocksAt(line: Line, scan: Scan): Found | undefined {
+  const label = labelOf(line.text);
+  if (!label) return undefined;
+  const list = listAt(
+    scan.lines,
+    scan.at,
+    { label, line, wrapped: [] },
+    scan.numbered ? scan.lastNumber + 1 : undefined,
+  );
+  const { entries, end } = list;
+  const role = roleOf(scan.lines, list, scan);
+  if (role === "options") return { blocks: [{ kind: "options", line, list: optionsOfEntries(entries) }], end };
+  if (role === "content")
+    return entries.length > 1 ? { blocks: scan.lines.slice(scan.at, end).map(prose), end } : undefined;
+  if (label.alphabet !== "bullet") {
+    return numbersQuestion(line, label, scan)
+      ? single({ kind: "start", id: String(label.ordinal), line: sliceLine(line, label.end) }, scan)
+      : undefined;
   }
-  const above = lines[at - 1]?.text ?? "";
+  const starts = entries.flatMap((entry): Block[] => [
+    { kind: "start", line: sliceLine(entry.line, entry.label.end) },
+    ...entry.wrapped.map(prose),
+  ]);
+  return { blocks: starts, end };
+}
+
+/** "12." may end a wrapped sentence instead, and "3 - " or "3: " may open a sum. */
+function numbersQuestion(line: Line, label: Label, scan: Scan): boolean {
   const inTurn = label.ordinal === scan.lastNumber + 1;
-  // A wrapped sentence can end in a number: "… the total is\n12. What is x?"
-  const midSentence = !scan.answered && above.length > 30 && /[\p{Ll},=+]$/u.test(above) && !inTurn;
-  const arithmetic =
-    /[-:]/.test(label.style) &&
-    label.alphabet === "number" &&
-    !(/^\s*\p{Lu}/u.test(line.text.slice(label.end)) && (inTurn || scan.stem === ""));
-  if (midSentence || arithmetic) return undefined;
-  if (label.alphabet === "bullet") {
-    const starts = list.entries.flatMap((entry): Block[] => [
-      { kind: "start", line: sliceLine(entry.line, entry.label.end) },
-      ...entry.wrapped.map((each): Block => ({ kind: "prose", line: each })),
-    ]);
-    return { blocks: starts, end: list.end };
-  }
-  return { blocks: [{ kind: "start", id: String(label.ordinal), line: sliceLine(line, label.end) }], end: at + 1 };
+  if (/[-:]/.test(label.style)) return capital.test(line.text.slice(label.end)) && (inTurn || scan.stem === "");
+  const above = textAt(scan, -1);
+  return inTurn || scan.answered || above.length <= 30 || !/[\p{Ll},=+]$/u.test(above);
 }
 
 /** "7 Which …" with no full stop, and numbers too long for a list's label, start a question only in their turn. */
-function unlabelledNumber(lines: Line[], at: number, line: Line, scan: Scan): Found | undefined {
+function bareNumberAt(line: Line, scan: Scan): Found | undefined {
   const long = longNumber.exec(line.text);
   const [whole, id] = long ?? bareNumber.exec(line.text) ?? [];
-  if (whole === undefined || Number(id) !== scan.lastNumber + 1) return undefined;
-  const between = scan.answered || (!scan.numbered && !lines[at - 1]?.text && !asksSomething(scan.stem));
-  const hasStem = whole.length < line.text.length || /^\p{Lu}/u.test(lines[at + 1]?.text ?? "");
-  return long || (between && hasStem)
-    ? { blocks: [{ kind: "start", id, line: sliceLine(line, whole.length) }], end: at + 1 }
+  if (whole === undefined || (Number(id) !== scan.lastNumber + 1 && !(long && scan.answered && scan.lastNumber > 0)))
+    return undefined;
+  const betweenItems = scan.answered || (!scan.numbered && textAt(scan, -1) === "" && !asksSomething(scan.stem));
+  const hasStem = whole.length < line.text.length || capital.test(textAt(scan, 1));
+  return long || (betweenItems && hasStem)
+    ? single({ kind: "start", id, line: sliceLine(line, whole.length) }, scan)
     : undefined;
+}
+
+function single(block: Block, { at }: Scan): Found {
+  return { blocks: [block], end: at + 1 };
+}
+
+function prose(line: Line): Block {
+  return { kind: "prose", line };
+}
+
+function textAt({ lines, at }: Scan, offset: number): string {
+  return lines[at + offset]?.text ?? "";
 }

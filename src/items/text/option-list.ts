@@ -1,5 +1,6 @@
 import { listOf } from "../../common/words.js";
 import type { Fault } from "../candidate.js";
+import { limits } from "../limits.js";
 import { splitInline } from "./inline.js";
 import { isLetterSequence, type Label, labelOf, tick } from "./label.js";
 import { emphasis, emphasisOf, type Line, lineOf, linesOf, sliceLine } from "./line.js";
@@ -87,6 +88,7 @@ export function optionsFromList(texts: string[]): Omit<OptionList, "emphasized">
 
 /** Options that share one cell or form field: labelled, a line each, or parted by | or ; or commas. */
 export function splitOptions(text: string): Omit<OptionList, "emphasized"> {
+  if (text.length > limits.itemCharacters) return { options: [text], marked: [] };
   const listed = parseJsonList(text.trim());
   if (listed) return optionsFromList(listed);
   const lines = splitInline(linesOf(text)).filter((line) => line.text !== "");

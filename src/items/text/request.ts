@@ -135,15 +135,19 @@ const aboutResults = new RegExp(
   "i",
 );
 
+/** Whether chat text opens as a question or an order to the bot does. */
+export function isForTheBot(text: string): boolean {
+  return /^(?:and |but |also |ok,? |so )?(?:why(?:\?| (?:is|was|did|do|does) (?:it|that|this|they|you)\b)|what if|what about|(?:can|could|would|will|do) you\b(?! find| solve)|please|re-?run|run it|(?:change|make|try) (?:it|that|this|the key|option)|i think|actually)/i.test(
+    text,
+  );
+}
+
 /** Whether chat text with neither options nor a key is a question for students, rather than one for the bot. */
 export function isTestQuestion(text: string): boolean {
   if (!asksSomething(text) || !mentionsQuantity(text)) return false;
   const numbers = text.replace(new RegExp(grade, "gi"), "").match(/\d+(?:[.,]\d+)?|[¼-¾⅐-⅞]/g)?.length ?? 0;
   const story = numbers >= 2 && /^if you\b|[.!]\s+\S/i.test(text);
-  if (story)
-    return !/^(?:why|what if|what about|can you|could you|please|re-?run|run|change|make|try)\b|\boption [a-e]\b|\bsimulat/i.test(
-      text,
-    );
+  if (story) return !isForTheBot(text) && !/^why\b|\boption [a-e]\b|\bsimulat/i.test(text);
   if (
     aboutResults.test(text) ||
     (numbers < 2 && /^(?:is|are|was|does|do|did|can|could|should|would|will|so|only|really)\b/i.test(text))

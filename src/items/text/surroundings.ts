@@ -4,6 +4,8 @@ import { asksSomething } from "../wording.js";
 export interface Intro {
   /** The numbers of the first and last question that it serves, where it says. */
   range?: [number, number];
+  /** How many questions it serves, as in "Use the table for the next two questions". */
+  questions?: number;
   /** The passage's own first words, when they follow on the same line. */
   rest: string;
 }
@@ -29,13 +31,9 @@ export function passageIntro(text: string): Intro | undefined {
   if (!match || (text.includes("?") && !match[1]) || /^(?:directions: )?read (?:each|all|the questions)\b/i.test(text))
     return undefined;
   const [, from, to = from] = questionRange.exec(text) ?? [];
-  return { rest: match[1] ?? "", ...(from !== undefined && { range: [Number(from), Number(to)] }) };
-}
-
-/** How many questions a line such as "Use the table for the next two questions" serves. */
-export function questionsServed(text: string): number | undefined {
   const word = nextCount.exec(text)?.[1]?.toLowerCase();
-  return word === undefined ? undefined : Number(word) || ["two", "three", "four", "five"].indexOf(word) + 2;
+  const questions = word === undefined ? undefined : Number(word) || ["two", "three", "four", "five"].indexOf(word) + 2;
+  return { rest: match[1] ?? "", questions, ...(from !== undefined && { range: [Number(from), Number(to)] }) };
 }
 
 export function isDirection(text: string): boolean {
@@ -53,11 +51,5 @@ export function isTitle(text: string): boolean {
     isHeading(text) &&
     titleWord.test(text) &&
     !/\b(?:is|are|was|were|has|have|had)\b|(?<!^(?:part|section) \w{1,3}): *\d/i.test(text)
-  );
-}
-
-export function speaksOfPassage(text: string): boolean {
-  return /\b(?:passage|story|poem|article|excerpt|author|narrator|speaker|paragraph|stanza|(?:first|last) sentence|the text)\b/i.test(
-    text,
   );
 }
