@@ -56,10 +56,12 @@ function typedKey(keys: string[], shortAnswer: boolean): string | undefined | Fa
   if (other !== undefined) return shortAnswer ? severalKeys : twoKeys([quote(key), quote(other)]);
   if (parseNumber(key) !== undefined) return key.replace(/(?<=\d)\.$/, "");
   if (shortAnswer && key.length <= longestWordKey) return key;
-  const message = labelAlone.test(key)
-    ? `The key is ${quote(key)}, but no options were found. Put each option on its own line, labelled A), B), C).`
-    : `The answer ${quote(key)} is not a single number, and the item has no options, so it cannot be scored. Add options, or give the answer as one number.`;
-  return { field: "options", message };
+  if (labelAlone.test(key)) {
+    const message = `The key is ${quote(key)}, but no options were found. Put each option on its own line, labelled A), B), C).`;
+    return { field: "options", message };
+  }
+  const message = `The answer ${quote(key)} is not a single number, and the item has no options, so it cannot be scored. Add options, or give the answer as one number.`;
+  return { field: "key", message };
 }
 
 function locate(key: string, choices: Choices): number | Fault {

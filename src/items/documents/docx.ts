@@ -22,6 +22,7 @@ interface Run {
 
 /** Tracked deletions, and the stand-in that Word keeps for older versions of itself. */
 const leftOut = /^(?:del|movefrom|fallback|ppr|sdtpr)$/;
+const keyTableHeader = /^(?:question|item|no\.?|number): (?:correct )?(?:answer|key)$/i;
 const plainColor = /^(?:auto|clear|none|white|[0-4].[0-4].[0-4].|f{6})$/i;
 const wingdings: Record<string, string> = { FC: "✓", FE: "☑", A8: "☐", "6F": "☐", "71": "☐", A1: "○", E0: "→" };
 const characters: Record<string, string> = { tab: "\t", ptab: "\t", br: "\n", cr: "\n", nobreakhyphen: "-" };
@@ -180,21 +181,29 @@ function isAnswerKey(rows: string[][], stemColumn = 0): boolean {
   return rows.every((cells) => /^(?:\w? ?\d+\.?)?$/.test(cells[stemColumn] ?? ""));
 }
 
+/** A row of a card becomes "Name: value" lines, a row of options a line of them, and any other row a line of data. */
 function rowText(cells: string[]): string {
   const filled = cells.filter((cell) => withoutStyles(cell).trim() !== "");
-  const [first = "", second] = filled.map((cell) => withoutStyles(cell).trim());
-  const label = labelOf(first);
-  const field = `${first.replace(/:$/, "")}: ${second ?? ""}`;
-  const opensField =
-    (keyOf(field) ?? detailOf(field) ?? explanationOf(field) ?? passageIntro(field)) !== undefined ||
-    (questionStart(field) && !/^(?:answer|key)/i.test(second ?? ""));
-  if (second !== undefined && opensField && filled.length % 2 === 0) {
-    return filled
-      .map((cell, at) => (at % 2 === 0 ? `${withoutStyles(cell).trim().replace(/:$/, "")}: ` : `${cell}\n`))
-      .join("")
-      .trimEnd();
+  const plain = filled.map((cell) => withoutStyles(cell).trim());
+  const [first = "", second] = plain;
+  const names = plain.filter((_, at) => at % 2 === 0).map((name) => name.replace(/:$/, ""));
+  if (filled.length % 2 === 0 && names.every((name, at) => isField(`${name}: ${plain[2 * at + 1] ?? ""}`))) {
+    return names.map((name, at) => `${name}: ${filled[2 * at + 1] ?? ""}`).join("\n");
   }
+  const label = labelOf(first);
   if (label && (label.style !== "x" || label.end === first.length)) return filled.join("\t");
   if (/^\d+$/.test(first) && second?.includes("?")) return `${first}. ${filled.slice(1).join("\n")}`;
   return filled.length > 1 ? cells.map((cell) => cell.replaceAll("\n", " ")).join(" | ") : filled.join("");
+}
+
+function isField(line: string): boolean {
+  const [firstLine = ""] = line.split("\n", 1);
+  if (keyTableHeader.test(firstLine)) return false;
+  const named =
+    keyOf(firstLine) ??
+    detailOf(firstLine) ??
+    explanationOf(firstLine) ??
+    passageIntro(firstLine) ??
+    questionStart(firstLine);
+  return named !== undefined || /^(?:option|choice) [a-k]:/i.test(firstLine);
 }

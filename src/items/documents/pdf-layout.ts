@@ -70,6 +70,7 @@ function joinAtRule(pieces: Piece[], rule: Box): Piece[] {
       text: fraction(textOf(above, false), textOf(below, false)),
       y: y + 0.28 * size,
       size: size * 1.3,
+      stacked: true,
     });
   }
   const barred =
@@ -110,7 +111,7 @@ function textOf(pieces: Piece[], styled = true): string {
   for (const piece of pieces.toSorted((a, b) => a.left - b.left)) {
     // Some programs make type bold by drawing it twice.
     if (previous?.text === piece.text && Math.abs(previous.left - piece.left) < 1) continue;
-    const gap = previous ? (piece.left - previous.right) / (base ?? piece).size : 0;
+    const gap = previous ? (piece.left - previous.right) / Math.min((base ?? piece).size, previous.size * 1.5) : 0;
     const offset = base && piece.size < 0.9 * base.size && gap < 0.3 ? (base.y - piece.y) / base.size : 0;
     const shift = offset > 0.2 ? 1 : offset < -0.05 ? -1 : 0;
     const text =
@@ -119,7 +120,7 @@ function textOf(pieces: Piece[], styled = true): string {
     const last = runs.at(-1);
     if (last?.shift === shift && (last.bold === piece.bold || shift !== 0)) last.text += text;
     else runs.push({ text, shift, bold: piece.bold });
-    if (shift === 0) base = piece;
+    if (shift === 0) base = piece.stacked ? undefined : piece;
     previous = piece;
   }
   const switches = styled && runs.some(({ bold }) => bold);

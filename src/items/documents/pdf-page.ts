@@ -17,6 +17,8 @@ export interface Piece {
   y: number;
   size: number;
   bold: boolean;
+  /** A fraction, which is taller than the type around it without being that type's base. */
+  stacked?: boolean;
 }
 
 export interface Page {

@@ -203,6 +203,10 @@ function candidateOf(where: string, { extra: ownExtra, ...record }: JsonObject):
   };
   if (wrong.length > 0 && candidate.options.length === 0)
     Object.assign(candidate, { options: [textOf(key), ...wrong], marked: [0], keys: [] });
+  const byOptionId = candidate.labels?.indexOf(textOf(key)) ?? -1;
+  if (byOptionId >= 0 && separate.length === 0 && !candidate.options.includes(textOf(key))) {
+    Object.assign(candidate, { marked: [...new Set([byOptionId, ...(candidate.marked ?? [])])], keys: [] });
+  }
   if (typeof key === "boolean" && candidate.options.length === 0) candidate.options = ["True", "False"];
   if (Array.isArray(key) && key.length > 1 && candidate.options.length > 0) candidate.fault ??= severalKeys;
   if (

@@ -13,6 +13,7 @@ const heading =
 const entry =
   /^(?:(?:q|question|item|#) ?)?(\d{1,5})(?:\s*[.):=|](?!(?<=\.)\d)|\s*[-–—](?=\s|[a-z])|\s|(?=[a-k]\b))\s*(.*)$/i;
 const laterEntry = /(?:[,;]\s*|\s+)(?=(?:[Qq#] ?)?\d{1,5}(?:[.):]\s|\s?[-–.):=]?\s?[A-Ka-k]\b))/;
+const rowName = /^\|? ?(?:questions?|items?|no\.?|number|(?:correct )?answers?|key)\b:?/i;
 const letters = /^[A-K](?:(?:[,;] ?| )[A-K])+\.?$/i;
 const tableHeader =
   /^(?:question|item|no\.?|q|#|number)\b.*\b(?:answer|key)\b|^(?:multiple choice|numeric response|short answer|true\/false)$|^[-:| ]+$/i;
@@ -44,6 +45,12 @@ export function answerKeyAt(
   let end = start + (title ? 1 : 0);
   for (let at = end; at < lines.length; at++) {
     const line = lines[at];
+    const across = title && line ? entriesAcross(line, lines[at + 1]) : [];
+    if (across.length > 0) {
+      answers.push(...across);
+      end = ++at + 1;
+      continue;
+    }
     if (!line?.text || tableHeader.test(line.text.replace(/^\| ?/, ""))) continue;
     const found = entriesOn(line);
     const last = answers.at(-1);
@@ -59,6 +66,21 @@ export function answerKeyAt(
 
 export function isAnswerKeyHeading(text: string): boolean {
   return /^\p{Lu}/u.test(text) && heading.test(text);
+}
+
+/** A table with question numbers along one row and their answers under them. */
+function entriesAcross(line: Line, below: Line | undefined): Answer[] {
+  const cellsOf = (text = ""): string[] =>
+    text
+      .replace(rowName, "")
+      .split(/[\s|]+/)
+      .filter(Boolean);
+  const [numbers, values] = [cellsOf(line.text), cellsOf(below?.text)];
+  const counts = numbers.every((number, at) => Number(number) === Number(numbers[0]) + at);
+  const lettered = values.some((value) => /^[a-k]$/i.test(value)) && !/^\d+$/.test(values[0] ?? "");
+  const isTable =
+    counts && numbers.length > 1 && numbers.length === values.length && (lettered || rowName.test(line.text));
+  return isTable ? numbers.map((number, at) => ({ number, value: values[at] ?? "", line: line.number })) : [];
 }
 
 function entriesOn(line: Line): Answer[] {

@@ -179,6 +179,8 @@ class Assembler {
 
   /** Makes questions of loose text, which no number opened, and returns the last. `answered`: options or a key follow. */
   private beginLoose(answered: boolean): Question | undefined {
+    const endsInPicture = !answered && this.looseFollowsItem && this.loose[0]?.text === pictureMark;
+    if (endsInPicture) this.current?.stem.push(pictureMark);
     const all = paragraphsOf(this.loose.splice(0));
     const firstText = all.findIndex(
       (paragraph, at) => (answered && at === all.length - 1) || !isFrontMatter(paragraph),

@@ -60,7 +60,9 @@ function optionStarts(text: string, previous: string, next: string): number[] {
   const spots = spotsIn(text);
   const [first] = spots;
   if (!first) return [];
-  const opensWithOption = first.at === 0 && (labelOf(text)?.alphabet === "letter" || first.form === "(1)");
+  const own = labelOf(text);
+  const opensWithOption =
+    own !== undefined && first.at < own.end && (own.alphabet === "letter" || first.form === "(1)");
   const starts = opensWithOption ? optionsAfter(first, spots, previous, next) : [];
   return starts.length > 0 || (opensWithOption && first.form !== "A" && first.form !== "(1)")
     ? starts

@@ -110,9 +110,12 @@ function entriesOf(lines: Line[]): Entry[] {
   );
   const weak = first?.alphabet !== "letter" || first.style === "x";
   const inOrder = alike.every((label, at) => label?.ordinal === at + 1 || label?.alphabet === "bullet");
+  // "a - b" and "b - a" are sums.
+  const sums = /^[a-z] [-–—] /.test(lines[0]?.text ?? "");
   const nothingAfter = lines.some(({ text }, at) => labels[at]?.end === text.length);
   if (
     !first ||
+    sums ||
     alike.length < 2 ||
     (weak && (alike.length < lines.length || !inOrder || nothingAfter)) ||
     (!weak && !isLetterSequence([first.name]))

@@ -57,7 +57,7 @@ export function peelRequest(all: Line[], chat: boolean): { lines: Line[]; before
     text.length < longestRequest && (aboutTheItem.test(text.trim()) || (chat && aside.test(text.trim())));
   const [, opening, quoted, closing = ""] =
     (chat && all.length === 1 ? quotedItem.exec(all[0]?.text ?? "") : null) ?? [];
-  if (opening && quoted) return { lines: [lineOf(quoted, 1)], before: `${opening} this ${closing}`.trim(), after: "" };
+  if (opening && quoted) return { lines: [lineOf(quoted, 1)], before: `${opening} this${closing}`, after: "" };
 
   const lines = [...all];
   const [before, after]: [string[], string[]] = [[], []];

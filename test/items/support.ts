@@ -1,0 +1,21 @@
+import { readFileSync } from "node:fs";
+import type { Reading } from "../../src/items/item.js";
+import { readFile } from "../../src/items/read.js";
+
+/** Each item on one line, "stem ▸ option ▸ option = key", and then each problem as "where: message". */
+export function summary({ items, problems }: Reading): string[] {
+  return [
+    ...items.map(
+      ({ stem, options = [], key }) => [stem, ...options].join(" ▸ ") + (key === undefined ? "" : ` = ${key}`),
+    ),
+    ...problems.map(({ where, message }) => `${where}: ${message}`),
+  ];
+}
+
+export function read(name: string, content: string | Uint8Array): Promise<Reading> {
+  return readFile(name, typeof content === "string" ? Buffer.from(content) : content);
+}
+
+export function readOfficeFixture(name: string): Promise<Reading> {
+  return readFile(name, readFileSync(new URL(`fixtures/office/${name}`, import.meta.url)));
+}
