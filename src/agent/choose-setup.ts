@@ -55,7 +55,8 @@ export function chooseSetup(wishes: Wishes, modelNames: string[], { library, usu
   const prompt = asked ?? usualPrompt(strategy, prompts, usual.prompt);
   checkFit(wishes, strategy, prompt);
 
-  const scaleName = wishes.scale ?? prompt.scale ?? usual.scale ?? "naep";
+  const scaleName =
+    wishes.scale ?? (prompt.name === usual.prompt ? usual.scale : undefined) ?? prompt.scale ?? usual.scale ?? "naep";
   const scale = named("scale", scaleName, library.scales);
   const mixOf = (mix?: string | number[]): number[] | undefined =>
     typeof mix === "string" ? named("mix", mix, library.mixes) : mix;

@@ -120,7 +120,7 @@ export function byRules(request: string, situation: Situation, library: Library)
   const named = itemName.exec(text)?.slice(1).find(Boolean);
   const item = situation.fresh ? undefined : everyItem.test(text) ? wholeBatch : named;
 
-  for (const [pattern, toAction] of rules) {
+  for (const [pattern, toAction] of /^(?:don't|do not|never(?! ?mind)|no need)\b/i.test(text) ? [] : rules) {
     const match = pattern.exec(text);
     const action = match && toAction(match);
     // With items in hand, "hi" or "thanks" is only manners.

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import type { Wishes } from "../agent/wishes.js";
+import { mixFrom } from "../simulation/library.js";
 
 export interface RunFlags extends Wishes {
   json?: boolean;
@@ -23,9 +24,6 @@ export const commaList = (text: string): string[] => text.split(",").map((part) 
 
 export const isPromptPath = (prompt: string): boolean => /[/\\]|\.(?:md|txt)$/.test(prompt);
 
-const mix = (text: string): string | number[] =>
-  /^[\d.,/ ]+$/.test(text) ? text.split(/ *[,/] *| +/).map(Number) : text;
-
 /** Adds the flags that say who sits the items. */
 export function withClassFlags(command: Command): Command {
   return command
@@ -35,7 +33,7 @@ export function withClassFlags(command: Command): Command {
     .option("--seed <s>", "another seed gives a fresh class (default: 1)", wholeNumber)
     .option("--no-names", "students have no names")
     .option("--scale <name>", "the students' skill levels (default: naep)")
-    .option("--mix <mix>", "a weight for each level, such as 25,35,25,15, or a mix's name", mix)
+    .option("--mix <mix>", "a weight for each level, such as 25,35,25,15, or a mix's name", mixFrom)
     .option("--yes", "start a large run without asking")
     .option("--json", "print one JSON document");
 }

@@ -3,7 +3,7 @@ import { destination, pino } from "pino";
 import { Agent } from "../agent/agent.js";
 import { startBot, type SlackSettings } from "../bot/bot.js";
 import { packageText } from "../common/package-files.js";
-import { messageOf, UserError } from "../common/user-error.js";
+import { UserError } from "../common/user-error.js";
 import { clip } from "../common/words.js";
 import { optionLetter, type Item } from "../items/item.js";
 import { readFile } from "../items/read.js";
@@ -65,14 +65,7 @@ export async function serve(): Promise<void> {
   });
 
   const inSlack = settings.SLACK_BOT_TOKEN ?? settings.SLACK_APP_TOKEN ?? settings.SLACK_SIGNING_SECRET;
-  const playground = inSlack
-    ? undefined
-    : await startPlayground({ port, examples: await examples() }).catch((error: unknown) => {
-        throw new UserError(
-          "no_port",
-          `The playground could not start (${messageOf(error)}). Set PORT to a free port.`,
-        );
-      });
+  const playground = inSlack ? undefined : await startPlayground({ port, examples: await examples() });
   const slack = slackSettings(playground?.slack.env ?? settings, port);
   const bot = await startBot(slack, { ...parts, agent, log });
   if (playground) console.log(`No Slack token is set, so this is the local playground: ${playground.url}`);

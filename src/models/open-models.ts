@@ -27,7 +27,12 @@ export function modelSource({ baseUrl, apiKey, names, directory }: ModelSettings
     }
     if (names.length === 0) return [await defaultLocalModel(directory, tellAll)];
     const models: Model[] = [];
-    for (const name of names) models.push(await namedModel(name, directory, tellAll));
+    for (const address of names) {
+      const model = await namedModel(address, directory, tellAll);
+      // A run finds its models by name, so two files of one name go by their paths.
+      if (models.some(({ ref }) => ref.name === model.ref.name)) model.ref.name = address;
+      models.push(model);
+    }
     return models;
   }
 

@@ -34,15 +34,20 @@ function fit(sat: { result: ItemResult; scores: Scores }[]): boolean {
     Array.from({ length: students }, (_, student) => sat.map(({ scores }) => scores[student] ?? null)),
     { withErrors: false },
   );
-  // Rounded first, so that items with the same score cannot be parted by the fit's last digits.
-  const difficulties = items.map((item) => item && Number(item.b.toFixed(3)) + 0);
+  // A class that is perfectly ordered by level has no finite fit. Its items' log-odds put them in the same order.
+  const difficulties = items.map((item, index) => {
+    const wrong = 100 - (sat[index]?.result.simulatedPercent ?? 0);
+    const b = convergence.converged ? item?.b : item && Math.log(wrong / (100 - wrong));
+    // Rounded, so that items with the same score cannot be parted by the fit's last digits.
+    return typeof b === "number" ? Number(b.toFixed(3)) + 0 : null;
+  });
   const estimated = difficulties.filter((b) => b !== null);
-  if (!convergence.converged || new Set(estimated).size < clusters.length) return false;
+  if (new Set(estimated).size < clusters.length) return false;
   const found = kMeans(estimated, clusters.length).clusters.values();
   for (const [index, { result, scores }] of sat.entries()) {
     const b = difficulties[index] ?? null;
     const cluster = b === null ? (scores.includes(1) ? 0 : 2) : (found.next().value ?? 0);
-    result.rasch = { b, cluster: clusters[cluster] ?? "medium" };
+    result.rasch = { b: convergence.converged ? b : null, cluster: clusters[cluster] ?? "medium" };
   }
-  return true;
+  return convergence.converged;
 }

@@ -82,7 +82,7 @@ export interface ItemResult extends NameResults {
   keyCheck: (KeyCheck & { solver: string }) | null;
   /** When an explanation was asked for. */
   mistakes: Mistake[];
-  /** Among this run's items of the same grade. `b` is null when all or none got the item right. */
+  /** Among this run's items of the same grade. `b` is null when all or none got it right, or the fit failed. */
   rasch: { b: number | null; cluster: "low" | "medium" | "high" } | null;
   flags: Flag[];
 }

@@ -5,7 +5,7 @@ import type { ItemResult, LevelResult, Report } from "./report.js";
 import * as words from "./wording.js";
 
 /** Items and replies are outside text: a control character in one could rewrite the screen. */
-const printable = (lines: (string | false | undefined)[]): string =>
+export const printable = (lines: (string | false | undefined)[]): string =>
   lines
     .filter((line) => typeof line === "string")
     .join("\n")

@@ -23,8 +23,19 @@ export async function findFetched(address: string, directory: string): Promise<s
   return resolveModelFile(address, { directory, download: false, cli: false }).catch(() => undefined);
 }
 
+/** The downloader would try an unreachable hub for minutes, in silence. Any answer at all will do here. */
+async function checkReachable(address: string): Promise<void> {
+  const hub = new URL(process.env.MODEL_ENDPOINT ?? process.env.HF_ENDPOINT ?? "https://huggingface.co");
+  const repository = address.slice("hf:".length).split(/[/:]/, 2).join("/");
+  const page = `${hub.href.replace(/\/$/, "")}/${repository}/resolve/main/config.json`;
+  await fetch(page, { method: "HEAD", redirect: "manual", signal: AbortSignal.timeout(10_000) }).catch(() => {
+    throw new Error(`${hub.host} could not be reached`);
+  });
+}
+
 /** Fetches a model from the Hugging Face hub, or the mirror at `HF_ENDPOINT`. A broken-off download resumes. */
 export async function fetchModel(address: string, directory: string, onPreparing: OnPreparing): Promise<string> {
+  await checkReachable(address);
   const { createModelDownloader } = await import("node-llama-cpp");
   const download = async (modelUri: string, dirPath: string, fileName?: string): Promise<string> => {
     const downloader = await createModelDownloader({

@@ -1,6 +1,6 @@
 // Findings are written once, as blocks, for the terminal and the page.
 import { html, table, type Html } from "../html.js";
-import { columns } from "../terminal.js";
+import { columns, printable } from "../terminal.js";
 
 /** A table's first row is its header. */
 export type Block = string | { heading: string } | { warning: string } | { table: string[][] } | { code: string[] };
@@ -13,11 +13,7 @@ function linesOf(block: Block): string[] {
 }
 
 export function blocksText(blocks: Block[]): string {
-  return blocks
-    .flatMap(linesOf)
-    .join("\n")
-    .replace(/\n{3,}/g, "\n\n")
-    .trim();
+  return printable(blocks.flatMap(linesOf));
 }
 
 export function blocksHtml(blocks: Block[]): Html[] {
