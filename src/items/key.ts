@@ -12,6 +12,8 @@ const labelThenText = new RegExp(
   String.raw`^${labelWord}?\(?([a-z]|\d(?=\)))(?:([.):,;]| [-–—=(]|(?= because\b))| )\s*(.+)$`,
   "i",
 );
+const numberThenWorking =
+  /^([-−$]*[\d.,/]*\d%?(?: [a-z]{1,12})?)(?: \((?!or\b).*(?:=|[a-z] [a-z]).*\)\.?|,? (?:because|since) .*)$/;
 const wholeNumber = /^(\d{1,2})(?:\.0+|\.)?$/;
 const listSeparator = /\s*(?:[,;&/|+]|\band\b|\bor\b)\s*|\s+/i;
 const trueOrFalse: Record<string, string> = { t: "true", f: "false" };
@@ -49,12 +51,13 @@ export function meaningsOfColumn(rows: Candidate[], possible: NumberMeaning[]): 
   return open.size > 0 ? [...open] : possible;
 }
 
-function typedKey(keys: string[], shortAnswer: boolean): string | undefined | Fault {
+function typedKey(written: string[], shortAnswer: boolean): string | undefined | Fault {
+  const keys = written.map((key) => numberThenWorking.exec(key)?.[1] ?? key);
   const [key] = keys;
   if (key === undefined) return undefined;
   const other = keys.find((each) => !sameAnswer(each, key));
   if (other !== undefined) return shortAnswer ? severalKeys : twoKeys([quote(key), quote(other)]);
-  if (parseNumber(key) !== undefined) return key.replace(/(?<=\d)\.$/, "");
+  if (parseNumber(key) !== undefined) return key.replace(/(?<=\d|[a-z]{4})\.$/, "");
   if (shortAnswer && key.length <= longestWordKey) return key;
   if (labelAlone.test(key)) {
     const message = `The key is ${quote(key)}, but no options were found. Put each option on its own line, labelled A), B), C).`;

@@ -85,6 +85,12 @@ function checkMedia({ stem, options = [], passage = "" }: Draft & { stem: string
 function checkText({ stem, options }: Draft & { stem: string }): Fault | undefined {
   if (stem === "")
     return { field: "stem", message: "The question text (the stem) is missing. Add it before the options." };
+  if (/^(?:q|question|item)? ?#?\d+\.?$/i.test(stem)) {
+    return {
+      field: "stem",
+      message: `The question text is only "${clip(stem, 20)}". Give its words; in a table, head their column "Stem".`,
+    };
+  }
   if (!options) return undefined;
   const empty = options.indexOf("");
   if (empty >= 0) {

@@ -26,6 +26,9 @@ test.each([
     "Question,Answer 1,Answer 2,Answer 3,Time limit (sec),Correct answer(s)\nWhat is 2+2?,3,4,5,20,2",
   ],
   ["an IRT b beside option B", "Question,A,B,C,Key,a,b\nWhat is 2+2?,3,4,5,B,1.1,-0.4"],
+  ["one header over all options", "Question,Options,,,Right\n,A,B,C,\nWhat is 2+2?,3,4,5,4"],
+  ["the key as both text and letter", "Question,A,B,C,Answer,Key\nWhat is 2+2?,3,4,5,4,B"],
+  ["a second header in another order", "Question,A,B,C,Key,Notes\nKey,Question,A,B,C\nB,What is 2+2?,3,4,5"],
   ["an unused last option", "Question,A,B,C,D,Key\nWhat is 2+2?,3,4,5,N/A,B"],
 ])("a table with %s", async (_, text) => {
   expect(summary(await read("items.csv", text))).toEqual([twoPlusTwo]);
@@ -39,11 +42,23 @@ test.each([
   ["What is 4-1?,4,5,6,2", 'The key "2" matches none'],
   ["Which fraction is least?,2-Jan,4-Mar,3-Feb,A", "into a date"],
   ["Which ratio is 1:2?,2:04,3:05,4:07,A", "into a date or time"],
+  ["What is 4+4?,8,9,A", "seems to stand in an option's column"],
+  ["12,8,9,10,A", 'The question text is only "12"'],
   ["Which is least?,#NAME?,x,y,A", "the error #NAME?"],
   ['"What is 4+4?,8,9,10,A', "never closes"],
 ])("the row %j is a problem, and the next is read", async (row, words) => {
   const reading = await read("items.csv", `Question,A,B,C,Key\n${row}\nWhat is 2+2?,3,4,5,B`);
   expect(summary(reading)).toEqual([twoPlusTwo, expect.stringContaining(words)]);
+});
+
+test.each([
+  ["Question,First,Second,Third,Answer\nWhat is 2+2?,3,4,5,4", 'Are the columns from "First" on'],
+  ["question,option,is_correct\nWhat is 2+2?,3,0\nWhat is 2+2?,4,1", "repeated on several rows"],
+  ["Question,A,B,C,Answer,Key\nWhat is 2+2?,3,4,5,5,B", "Two keys disagree"],
+  ["Question,A,B,Key,Key\nWhat is 2+2?,3,4,A,B", 'Two columns are headed "Key"'],
+])("the layout %j is asked about", async (text, words) => {
+  const { items, problems } = await read("items.csv", text);
+  expect([items, problems[0]?.message]).toEqual([[], expect.stringContaining(words)]);
 });
 
 test("a quote that is not CSV's is text", async () => {

@@ -27,6 +27,11 @@ describe("labels and keys", () => {
     ["True or false: 7 is prime.\nAnswer: True", "True or false: 7 is prime. ▸ True ▸ False = A"],
     ["Q: What is 8 x 8?\nA: 64", "What is 8 x 8? = 64"],
     ["What is 8 x 8? Answer: 64", "What is 8 x 8? = 64"],
+    ["What is 8 x 8? key 64", "What is 8 x 8? = 64"],
+    ["What is 8 x 8?\nAnswer: 64 (8 × 8 = 64)", "What is 8 x 8? = 64"],
+    ["Q.3 What is 6 × 7?\na) 36   b) 42\nAns) b", "What is 6 × 7? ▸ 36 ▸ 42 = B"],
+    ["M5-01. What is 6 × 7?\nA. 36\nB. 42\nB is correct", "What is 6 × 7? ▸ 36 ▸ 42 = B"],
+    ["What is 6 × 7?\nA. 36 (Student squares 6)\nB. 42 (Correct)", "What is 6 × 7? ▸ 36 ▸ 42 = B"],
     ["What is 8 x 8?", "What is 8 x 8?"],
     [
       "Why did they object?\nA. They believed that only their own assemblies had the right\nto tax them.\nB. They thought that the money would be spent on the war against\nFrance.\nAnswer: A",
@@ -95,6 +100,13 @@ describe("the request", () => {
     ["What percent of 4th graders would get this right? #", "What percent of 4th graders would get this right?"],
     ["#\nhow hard is it for grade 5?", "how hard is it for grade 5?"],
     ["#, grade 3", "grade 3"],
+    ["#. How hard for grade 4?", "How hard for grade 4?"],
+    ["what about this wording instead: #", "what about this wording instead:"],
+    ["I changed option C. #", "I changed option C."],
+    [
+      "how hard is this for 4th grade math students in Texas? #",
+      "how hard is this for 4th grade math students in Texas?",
+    ],
     ["#\n\nwould that suit slow readers?", "would that suit slow readers?"],
   ])("%j", (frame, request) => {
     for (const gap of [" ", "\n"]) {
@@ -117,6 +129,7 @@ describe("the request", () => {
     ...["how many students got it right?", "which of the 3 is hardest?", "how much did that cost?", "compare 2 and 3"],
     "can you do two things:\n1. rerun with 200 students\n2. tell me why B was popular?",
     "I think B is wrong. Answer: C",
+    "A) is too obvious and B) is wrong, right?",
   ])("%j is all request", (text) => {
     expect(readMessage(text)).toEqual({ items: [], problems: [], request: text });
   });
@@ -215,6 +228,10 @@ describe("several items", () => {
       ["1 The wind is high\n2 The sea is low"],
     ],
     ["Read the story.\n1. Tom ran.\n2. It rained.\n\n1. Who ran?\nA. Tom\nB. Ann", ["1. Tom ran.\n2. It rained."]],
+    [
+      "Item 1\nStimulus: Tom ran.\nStem: Who ran?\nA. Tom\nB. Ann\n\nItem 2\nStem: What is 3 x 3?",
+      ["Tom ran.", undefined],
+    ],
     [
       "Passage: Tom ran home.\nWho ran?\nA. Tom\nB. Ann\n\nWhere to?\nA. home\nB. school",
       ["Tom ran home.", "Tom ran home."],

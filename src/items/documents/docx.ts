@@ -3,7 +3,7 @@ import { type Candidate, pictureMark } from "../candidate.js";
 import { decodeText, plainLineEnds } from "../decode.js";
 import { finishMaths, fromSymbolFont, subscript, superscript } from "../markup/maths.js";
 import { child, childrenOf, descendants, type Element, parseXml, textIn } from "../markup/tree.js";
-import { findHeader, readTable, type Row } from "../tables/rows.js";
+import { findHeader, readTable, type Row } from "../tables/table.js";
 import { labelOf } from "../text/label.js";
 import { emphasis, switchStyle, withoutStyles } from "../text/line.js";
 import { detailOf, explanationOf, keyOf } from "../text/metadata.js";

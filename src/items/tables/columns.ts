@@ -1,4 +1,6 @@
 import { type Field, fieldNamed, optionNamed, plainName } from "../fields.js";
+import { optionLetter } from "../item.js";
+import { limits } from "../limits.js";
 
 /** What each column of an item table holds, by its index. */
 export interface Columns {
@@ -7,6 +9,8 @@ export interface Columns {
   /** Wrong answers, in tables whose key column holds the right one. */
   distractors: number[];
   extra: { header: string; column: number }[];
+  /** Another column that names the key, such as "Answer" beside "Key". */
+  secondKey?: number;
   /** A second column for the stem or the key, under the very same name. */
   repeated?: string;
   /** Kahoot's and Quizizz's templates define the key as a position. */
@@ -15,6 +19,8 @@ export interface Columns {
 }
 
 const quizTemplateHeader = /^time (?:limit|in seconds)/;
+const looseKeyHeader =
+  /^(?:(?:correct|right)(?: (?:opt|ans|alt|resp|choice|option|answer|one)\w*)?(?: (?:letter|label|text|id|no|number|#))?|keyed|(?:item|final|scoring) (?:key|answer))$/;
 const idLike = /^[\w.#-]{0,30}$/;
 
 /** Undefined unless the row names a stem column. `sample` is the rows below, which tell an "Item" id from a stem. */
@@ -32,7 +38,12 @@ export function columnsOf(headers: string[], sample: string[][]): Columns | unde
   const idColumn = stems.find(({ column }) => column !== stem.column && holdsIds(column));
   if (idColumn) fields.id ??= idColumn.column;
 
-  const options = optionColumns(headers);
+  fields.key ??= named.find(
+    ({ header, field }) => !field && looseKeyHeader.test(plainName(header)) && !optionNamed(header),
+  )?.column;
+  if (fields.key === undefined) delete fields.key;
+
+  const options = optionColumns(headers) ?? spannedOptions(headers, fields.options, sample);
   const distractors = named.filter(({ field }) => field === "distractor").map(({ column }) => column);
   const answers = fields.options !== undefined && plainName(headers[fields.options] ?? "") === "answers";
   if (options.length > 0) {
@@ -53,6 +64,7 @@ export function columnsOf(headers: string[], sample: string[][]): Columns | unde
     fields,
     options,
     distractors: options.length > 0 ? [] : distractors,
+    secondKey: named.find(({ field, column }) => field === "key" && column !== fields.key)?.column,
     extra: distinctHeaders(named.filter(({ column }) => !used.has(column))),
     repeated: named.find(({ header, column }) => !used.has(column) && essential.includes(header))?.header,
     keysArePositions:
@@ -62,7 +74,7 @@ export function columnsOf(headers: string[], sample: string[][]): Columns | unde
 }
 
 /** The longest run of labels that starts at A, F or 1. A lone "b" is an IRT parameter, not an option. */
-function optionColumns(headers: string[]): Columns["options"] {
+function optionColumns(headers: string[]): Columns["options"] | undefined {
   const labels = headers.map((header) =>
     /^[a-j]$/.test(header.trim()) && headers.includes(header.toUpperCase()) ? undefined : optionNamed(header),
   );
@@ -72,7 +84,15 @@ function optionColumns(headers: string[]): Columns["options"] {
     return run[0]?.column === -1 ? [] : run.slice(0, run.findLastIndex(({ column }) => column >= 0) + 1);
   });
   const worded = (run: Columns["options"]): number => Number((headers[run[0]?.column ?? -1]?.trim().length ?? 0) > 3);
-  return runs.filter((run) => run.length > 1).sort((a, b) => worded(b) - worded(a) || b.length - a.length)[0] ?? [];
+  return runs.filter((run) => run.length > 1).sort((a, b) => worded(b) - worded(a) || b.length - a.length)[0];
+}
+
+/** One "Options" header merged over several columns leaves the others with none. */
+function spannedOptions(headers: string[], first: number | undefined, sample: string[][]): Columns["options"] {
+  if (first === undefined || !sample.some((row) => row[first + 1]?.trim())) return [];
+  const next = headers.findIndex((header, column) => column > first && header.trim() !== "");
+  const length = Math.min((next < 0 ? headers.length : next) - first, limits.options);
+  return length < 2 ? [] : Array.from({ length }, (_, at) => ({ label: optionLetter(at), column: first + at }));
 }
 
 function distinctHeaders(columns: Columns["extra"]): Columns["extra"] {

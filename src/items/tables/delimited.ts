@@ -4,7 +4,7 @@ import { count } from "../../common/words.js";
 import type { Candidate } from "../candidate.js";
 import { limits, tooLarge } from "../limits.js";
 import { readText } from "../text/read-text.js";
-import { findHeader, headerSearchRows, noStemColumn, readTable, type Row } from "./rows.js";
+import { findHeader, headerSearchRows, noStemColumn, readTable, type Row } from "./table.js";
 
 const delimiters = ["\t", ",", ";", "|"];
 const separatorLine = /^"?sep=(.)"?[,;\t]*\n/i;

@@ -11,7 +11,7 @@ import { child, descendants, parseXml, textIn } from "../markup/tree.js";
 import { readText } from "../text/read-text.js";
 import { asksSomething } from "../wording.js";
 import type { Archive } from "../zip.js";
-import { noStemColumn, readTable, type Row } from "./rows.js";
+import { noStemColumn, readTable, type Row } from "./table.js";
 
 type Sheet = Workbook["sheets"][number];
 

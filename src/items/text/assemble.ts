@@ -82,6 +82,9 @@ class Assembler {
     const stem = withoutPoints(line.text);
     // "Question 3", then a passage or details, then "Stem: …" is one item.
     if (open && number === undefined && !open.stem.slice(-10).some(asksSomething)) {
+      const introAt = open.stem.findIndex((text) => passageIntro(text));
+      const lines = introAt < 0 ? [] : open.stem.splice(introAt).map((text) => lineOf(text, open.line));
+      open.passage = passageAbove(lines, stem).passage?.text ?? open.passage;
       open.stem.push(stem);
       return;
     }

@@ -111,7 +111,7 @@ function advance(scan: Scan, block: Block): void {
   const endsUnnumberedStem = !scan.numbered && scan.stem !== "";
   if (kind === "answers") scan.questions = 0;
   else if (kind === "start" || endsUnnumberedStem) scan.questions++;
-  if (kind === "start" && block.id !== undefined) scan.lastNumber = Number.parseInt(block.id);
+  if (kind === "start" && block.id !== undefined) scan.lastNumber = Number.parseInt(block.id) || 0;
   scan.stem = kind === "start" ? line.text : "";
   scan.numbered = kind === "start";
   scan.answered = kind === "options" || kind === "key";

@@ -41,7 +41,12 @@ function cutAt(line: Line, starts: number[]): Line[] {
   const parts = [0, ...starts].map((from, index) => sliceLine(line, from, starts[index]));
   // The commas of "A) 1, B) 2, C) 3" belong to no option.
   const listed = parts.slice(1, -1).every(({ text }) => /[,;|]$/.test(text)) && /[,;|]$/.test(parts.at(-2)?.text ?? "");
-  return listed ? parts.map((part) => sliceLine(part, 0, part.text.replace(/[,;|]$/, "").length)) : parts;
+  // Nor does the full stop of "a. 1 b. 2 c. 3."
+  const stopped = parts.length > 2 && !parts.at(-2)?.text.endsWith(".") && /\d\.$/.test(line.text);
+  return parts.map((part, index) => {
+    const isCut = index === starts.length ? stopped : listed && /[,;|]$/.test(part.text);
+    return isCut ? sliceLine(part, 0, part.text.length - 1) : part;
+  });
 }
 
 /** Numbered questions that share a line. Each must ask something, or "… has 2. How many" would be cut. */

@@ -8,19 +8,19 @@ export interface Detail {
   field?: CardField;
 }
 
-const keyName = String.raw`(?:the )?(?:(?:correct|right) (?:answers?|options?|choice|response)|answer key|answers?|ans|key|correct)(?:\(s\))?`;
+const keyName = String.raw`(?:the )?(?:(?:correct|right) (?:answers?|options?|choice|response)|answer key|answers?|ans|sol|key|correct|(?:right|correct) one|respuesta(?: correcta)?)(?:\(s\))?`;
 const keyLine = new RegExp(
-  String.raw`^(?:[-•*→] ?|✅ ?)?[([]?${keyName}(?:(?: is)? ?[:=]|\.? ?[-–—→](?= )|\.(?= )|\t)\s*(.*)$`,
+  String.raw`^(?:[-•*→] ?|✅ ?)?[([]?${keyName}(?:(?: is)? ?[:=]|\.? ?[-–—→](?= )|[.)](?= )|\t)\s*(.*)$`,
   "i",
 );
 const spokenKey = new RegExp(
-  String.raw`^[([]?${keyName}(?: is| should be) (.+)$|^[([]?${keyName} (\(?[a-k]\)?|-?[\d.,/]+)\.?$`,
+  String.raw`^[([]?${keyName}(?: is| should be) (.+)$|^[([]?${keyName} (\(?[a-k]\)?|-?[\d.,/]+)\.?$|^(?:option )?(\(?[a-k]\)?) is (?:the )?(?:correct|right|key|answer)(?: answer| one)?\.?$`,
   "i",
 );
 /** The key of a pictograph or a plot: "Key: ★ = 5 books", "Key: 1|2 means 12". */
 const legend = /^key\W+(?![a-z] ?= ?-?[\d./]+$)(?!\(?[a-k][.)] ).*(?:=|\b(?:means|represents|stands for)\b)/i;
 const inlineKey = new RegExp(
-  String.raw`(?<=\S\s{1,2})[([]?(?:${keyName}(?: is)? ?[:=]|(?<=[.?,;] | {2}|\t|\d )${keyName}(?: is)? \(?[a-k]\)?[.)\]]{0,2}$|(?<=\? )${keyName} is -?[\d$])`,
+  String.raw`(?<=\S\s{1,2})[([]?(?:${keyName}(?: is)? ?[:=]|(?<=[.?,;] | {2}|\t|\d )${keyName}(?: is)? \(?[a-k]\)?[.)\]]{0,2}$|(?<=\? )${keyName}(?: is)? -?[\d$])`,
   "i",
 );
 

@@ -30,6 +30,8 @@ const leadingMark = new RegExp(String.raw`^(?:\*(?=[^\s*])(?!.*\*)|(?!√)${tick
 const remark =
   /\s(?:[([](?:incorrect|wrong|distractor|rationale|misconception|error)\b[^\n]*[)\]]|[-–—] (?:incorrect|distractor)\b.*|rationale:.*|[❌✗✘])$/iu;
 
+const bracketedWords = / [([][A-Za-z]{3}[^()[\]]*[)\]]$/;
+
 export function optionsOfEntries(entries: Entry[]): OptionList {
   const lettered = entries.every(({ label }) => label?.alphabet === "letter" || label?.name.toUpperCase() === "I");
   // Options in two columns are met as A, C, B, D.
@@ -59,9 +61,13 @@ export function optionsOfEntries(entries: Entry[]): OptionList {
   const styled = Object.values(emphasis).flatMap((bit) =>
     [0, 1].flatMap((side) => standingOut(({ styles }) => ((styles[side] ?? 0) & bit) > 0)),
   );
+  // Beside "(Correct)", a remark in brackets on every other option is its rationale.
+  const remarked = textMarks.length > 0 && parts.every(({ written }) => bracketedWords.test(written));
   const names = ordered.map(nameOf);
   return {
-    options: parts.map(({ written, text }) => (textMarks.length > 0 ? text : written)),
+    options: parts.map(({ written, text }) =>
+      remarked ? written.replace(bracketedWords, "") : textMarks.length > 0 ? text : written,
+    ),
     ...(names.every(Boolean) && { labels: names }),
     marked: [...new Set([...standingOut(({ labelMark }) => labelMark), ...textMarks])],
     emphasized: [...new Set(styled)],

@@ -3,10 +3,11 @@ import { scaleObservedPercents } from "../details.js";
 import { asksSomething, holdsSum } from "../wording.js";
 import { type Assembly, assemble } from "./assemble.js";
 import { blocksOf } from "./blocks.js";
+import { isForTheBot, isTestQuestion } from "./chat-wording.js";
 import { splitInline } from "./inline.js";
 import { type Line, linesOf } from "./line.js";
 import { candidateOf, type Question } from "./question.js";
-import { isForTheBot, isTestQuestion, peelRequest } from "./request.js";
+import { peelRequest } from "./request.js";
 
 export interface TextReading {
   candidates: Candidate[];
@@ -60,7 +61,8 @@ function itemsInChat(questions: Question[], requested: boolean): Question[] {
   const expectsItem = requested && !questions.some(({ list }) => list);
   const isItem = ({ list, keys, stem, opened }: Question): boolean => {
     const text = stem.join("\n").trim();
-    if (list) return true;
+    // "A) is too easy and B) is wrong, right?" has labels but no stem.
+    if (list) return text !== "" || keys.length > 0 || !list.options.at(-1)?.endsWith("?");
     if (keys.some(Boolean))
       return !isForTheBot(text) && (asksSomething(text) || holdsSum(text) || text.split(" ", 4).length > 3);
     return (

@@ -1,0 +1,89 @@
+import { type Candidate, pictureMark } from "../candidate.js";
+import { isBlank } from "../details.js";
+import { acceptedValues } from "../exchange/weights.js";
+import type { Field } from "../fields.js";
+import { withoutHtml } from "../markup/html.js";
+import { optionsFromList, splitOptions } from "../text/option-list.js";
+import { optionsInStem } from "../text/read-text.js";
+import { asksSomething, holdsSum, typeFault, wordingFault } from "../wording.js";
+import type { Columns } from "./columns.js";
+import { cellAt, cellFault, layoutFault, type Row } from "./row-faults.js";
+
+const quizizzHint = /^text of the question\b/i;
+const markdownRule = /^[-:= ]*$/;
+const footer = /^(?:totals?|sum|average|mean|end of|page \d|generated|exported|printed|source:|notes?:|©)/i;
+const unusedOption = /^(?:[-–—]|n\/a)?$/i;
+const saysNo = /^(?:no|n|false|0)$/i;
+const typedAnswer = /fill.in|short answer|numeric/i;
+const longestTitle = 60;
+
+/** False for blank rows, a template's unused or hint rows, a header's second row, section titles and totals. */
+export function holdsItem(row: Row, { fields, options, distractors }: Columns): boolean {
+  const filled = row.cells.map((cell) => cell.trim()).filter(Boolean);
+  const stem = cellAt(row, fields.stem);
+  if (quizizzHint.test(stem) || markdownRule.test(filled.join(""))) return false;
+  if (stem === "" && /^ABC?D?E?$/.test(filled.join(""))) return false;
+  if (asksSomething(stem) || holdsSum(stem) || cellAt(row, fields.key) !== "") return true;
+  if (footer.test(filled[0] ?? "")) return false;
+  const isTitle = filled.length === 1 && row.cells.length > 1 && stem.length < longestTitle;
+  const hasOptions = [fields.options, ...distractors, ...options.map(({ column }) => column)].some((column) =>
+    cellAt(row, column),
+  );
+  return hasOptions || (stem !== "" && !isTitle);
+}
+
+export function candidateOf(row: Row, columns: Columns): Candidate {
+  const field = (name: Field): string => cellAt(row, columns.fields[name]);
+  const pictured = row.pictured === true || !(isBlank(field("picture")) || saysNo.test(field("picture")));
+  const extra = columns.extra.map(({ header, column }) => [header, cellAt(row, column)] as const);
+  const stem = field("stem") + (pictured ? pictureMark : "");
+  const candidate = withoutHtml({
+    where: row.where,
+    id: field("id"),
+    stem,
+    options: [],
+    keys: [field("key")],
+    grade: field("grade"),
+    subject: field("subject"),
+    contentArea: field("contentArea"),
+    passage: field("passage"),
+    observedPercent: field("observedPercent"),
+    observedBand: field("observedBand"),
+    observedDifficulty: field("observedDifficulty"),
+    extra: Object.fromEntries(extra.filter(([, value]) => value !== "")),
+    ...optionsOf(row, columns, stem),
+  });
+  // A second key column, such as the answer's text beside its letter, must agree where it names an option.
+  const second = cellAt(row, columns.secondKey);
+  if (candidate.options.includes(second) || (candidate.options.length > 0 && /^[a-j]$/i.test(second)))
+    candidate.keys?.push(second);
+  candidate.fault =
+    layoutFault(row, columns, candidate) ??
+    cellFault(row, columns) ??
+    typeFault(field("type")) ??
+    candidate.fault ??
+    wordingFault(candidate);
+  return candidate;
+}
+
+function optionsOf(row: Row, { fields, options, distractors }: Columns, stem: string): Partial<Candidate> | undefined {
+  const cell = (column: number | undefined): string => cellAt(row, column);
+  const key = cell(fields.key);
+  if (distractors.some(cell)) {
+    const ordered = [fields.key ?? -1, ...distractors.filter(cell)].sort((a, b) => a - b);
+    return { options: ordered.map(cell), marked: [ordered.indexOf(fields.key ?? -1)], keys: [] };
+  }
+  if (cell(fields.options)) return splitOptions(cell(fields.options));
+
+  const isUsed = ({ column }: { column: number }): boolean =>
+    !unusedOption.test(cell(column)) || (key !== "" && cell(column) === key);
+  const used = options.slice(0, options.findLastIndex(isUsed) + 1);
+  const texts = used.map(({ column }) => cell(column));
+  if (used.length === 0) return optionsInStem(stem, [key]);
+  // Quizizz lists a typed answer's accepted spellings in the option columns.
+  if (key === "" && typedAnswer.test(cell(fields.type))) return acceptedValues(texts.filter(Boolean));
+  const list = optionsFromList(texts);
+  const bold = used.flatMap(({ column }, position) => (row.emphasized?.has(column) ? [position] : []));
+  const marked = list.marked.length === 0 && key === "" && bold.length === 1 ? bold : list.marked;
+  return { ...list, labels: list.labels ?? used.map(({ label }) => label), marked };
+}
