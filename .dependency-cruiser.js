@@ -1,14 +1,15 @@
 /** What each part of src/ may import, besides itself and src/common. Data moves one way: see docs/architecture.md. */
 const mayImport = {
   common: [],
+  calibration: ["items", "psychometrics", "simulation"],
   items: [],
   models: [],
   responses: ["items", "psychometrics"],
   simulation: ["items", "psychometrics"],
-  runs: ["items", "models", "simulation"],
-  reports: ["items", "psychometrics", "runs", "simulation"],
-  agent: ["items", "simulation"],
-  bot: ["agent", "items", "reports", "runs", "simulation"],
+  runs: ["calibration", "items", "models", "simulation"],
+  reports: ["calibration", "items", "psychometrics", "runs", "simulation"],
+  agent: ["calibration", "items", "simulation"],
+  bot: ["agent", "calibration", "items", "reports", "runs", "simulation"],
   playground: [],
 };
 

@@ -34,7 +34,10 @@ export class Agent {
     const { intent: ruled, sure } = byRules(request, situation, this.parts.library);
     if (sure || !this.parts.chatModel || situation.items.count === 0) return ruled;
     onThinking?.();
-    const chosen = await this.byModel(request, situation).catch((error: unknown) => void this.parts.onFailure(error));
+    const chosen = await this.byModel(request, situation).catch((error: unknown) => {
+      this.parts.onFailure(error);
+      return undefined;
+    });
     if (!chosen || (situation.fresh && !["estimate", "explain", "compare", "revise"].includes(chosen.kind)))
       return ruled;
     // What the user said outright wins.

@@ -2,12 +2,9 @@ import { App, LogLevel, type Logger as SlackLogger } from "@slack/bolt";
 import { WebClient } from "@slack/web-api";
 import type { Logger } from "pino";
 import { messageOf, UserError } from "../common/user-error.js";
+import { refuseOutsiders } from "./access.js";
 import { Desk } from "./desk.js";
-import { registerButtons } from "./listeners/buttons.js";
-import { registerCommand } from "./listeners/command.js";
-import { registerFix } from "./listeners/fix.js";
-import { registerForms } from "./listeners/forms.js";
-import { registerMessages } from "./listeners/messages.js";
+import { registerListeners } from "./listeners/listeners.js";
 import { Outbox } from "./outgoing/outbox.js";
 import { slackError, withRetries } from "./outgoing/retry.js";
 import type { Services } from "./parts.js";
@@ -61,9 +58,11 @@ export async function startBot(
     retryConfig: { retries: 0 },
     rejectRateLimitedCalls: true,
   });
-  const { user_id: botUserId = "", bot_id: botId } = await withRetries(() => client.auth.test()).catch(
-    startFailure("SLACK_BOT_TOKEN"),
-  );
+  const {
+    user_id: botUserId = "",
+    bot_id: botId,
+    team_id: homeTeam = "",
+  } = await withRetries(() => client.auth.test()).catch(startFailure("SLACK_BOT_TOKEN"));
 
   const app = new App({
     authorize: () => Promise.resolve({ botToken, botUserId, botId }),
@@ -73,9 +72,12 @@ export async function startBot(
   });
   const outbox = new Outbox();
   const desk = new Desk({ ...services, client, botUserId, outbox, requests: runner.store.requests<RequestState>() });
-  for (const register of [registerMessages, registerCommand, registerButtons, registerFix, registerForms])
-    register(app, desk);
-  app.error((error) => Promise.resolve(log.error({ error: error.message }, "A listener failed")));
+  refuseOutsiders(app, desk.parts, homeTeam);
+  registerListeners(app, desk);
+  app.error((error) => {
+    log.error({ error: error.message }, "A listener failed");
+    return Promise.resolve();
+  });
 
   await app.start().catch(startFailure("SLACK_APP_TOKEN"));
   desk.open();

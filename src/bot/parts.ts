@@ -6,8 +6,16 @@ import type { DrawChart } from "../reports/charts/draw.js";
 import type { Runner } from "../runs/runner.js";
 import type { AskAbove } from "../runs/size.js";
 import type { RequestStore } from "../runs/store/request-store.js";
+import type { Budgets } from "../runs/store/spend-store.js";
 import type { Outbox } from "./outgoing/outbox.js";
 import type { RequestState } from "./request.js";
+
+export interface Access {
+  /** Member ids. When absent, the workspace's own admins and owners. */
+  admins?: string[];
+  /** The ids of other workspaces whose people may use the bot. */
+  otherWorkspaces: string[];
+}
 
 /** What the bot is given. */
 export interface Services {
@@ -15,6 +23,9 @@ export interface Services {
   agent: Agent;
   resources: Resources;
   askAbove: AskAbove;
+  /** The config file's. */
+  budgets: Budgets;
+  access: Access;
   draw: DrawChart;
   /** Never given item text. */
   log: Logger;

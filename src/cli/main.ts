@@ -15,7 +15,14 @@ const { version, description } = packageJson(
   z.object({ version: z.string(), description: z.string() }),
 );
 const program = new Command("itempilot").description(description).version(version).exitOverride();
-for (const register of [registerServe, registerEstimate, registerEvaluate, registerAudition, registerRead, registerAnalyze])
+for (const register of [
+  registerServe,
+  registerEstimate,
+  registerEvaluate,
+  registerAudition,
+  registerRead,
+  registerAnalyze,
+])
   register(program);
 
 // A reader that has seen enough, as `head` does, is no fault.

@@ -1,9 +1,12 @@
 import type { Resources } from "../agent/choose-setup.js";
+import type { Access } from "../bot/parts.js";
+import { messageOf } from "../common/user-error.js";
 import { modelSource } from "../models/open-models.js";
 import type { DrawChart } from "../reports/charts/draw.js";
 import { InProcessQueue } from "../runs/queue.js";
 import { Runner } from "../runs/runner.js";
 import type { AskAbove } from "../runs/size.js";
+import type { Budgets } from "../runs/store/spend-store.js";
 import { Store } from "../runs/store/store.js";
 import { readSettings, type Settings } from "./settings.js";
 import { readTeamConfig } from "./team-config.js";
@@ -12,6 +15,8 @@ export interface Parts {
   settings: Settings;
   resources: Resources;
   askAbove: AskAbove;
+  budgets: Budgets;
+  access: Access;
   runner: Runner;
   draw: DrawChart;
 }
@@ -19,7 +24,8 @@ export interface Parts {
 /** Wires the parts together from the settings. Loads no model and no canvas until one is needed. */
 export function assemble(warn: (message: string) => void): Parts {
   const settings = readSettings();
-  const { library, prices, thresholds, askAbove, ...usual } = readTeamConfig(settings.ITEMPILOT_HOME);
+  const { library, prices, thresholds, askAbove, budgets, admins, otherWorkspaces, retentionDays, ...usual } =
+    readTeamConfig(settings.ITEMPILOT_HOME);
   const source = modelSource({
     baseUrl: settings.ITEMPILOT_BASE_URL,
     apiKey: settings.ITEMPILOT_API_KEY,
@@ -32,11 +38,33 @@ export function assemble(warn: (message: string) => void): Parts {
     source,
     prices,
   );
+  if (retentionDays) keepOnly(retentionDays, runner.store, warn);
   const draw: DrawChart = async (spec) => {
     const { chartDrawer } = await import("../reports/charts/draw.js");
     return chartDrawer(settings.QUICKCHART_URL, () =>
       warn("QuickChart gave no chart, so it was drawn here. Check QUICKCHART_URL."),
     )(spec);
   };
-  return { settings, resources: { library, usual, thresholds }, askAbove, runner, draw };
+  return {
+    settings,
+    resources: { library, usual, thresholds },
+    askAbove,
+    budgets,
+    access: { admins, otherWorkspaces },
+    runner,
+    draw,
+  };
+}
+
+/** Erases what is older, now and each hour that the process lives. */
+function keepOnly(days: number, { eraser }: Store, warn: (message: string) => void): void {
+  const sweep = (): void => {
+    try {
+      eraser.eraseOlderThan(days);
+    } catch (error) {
+      warn(`Old runs could not be erased (${messageOf(error)}). This will be tried again.`);
+    }
+  };
+  sweep();
+  setInterval(sweep, 3_600_000).unref();
 }

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { z } from "zod";
 import { messageOf, UserError } from "../common/user-error.js";
+import { budgetsSchema } from "../runs/store/spend-store.js";
 import { libraryWith, mixSchema, scaleSchema, type Library } from "../simulation/library.js";
 import { parsePrompt, type Prompt } from "../simulation/prompts.js";
 import { thresholdsSchema } from "../simulation/setup.js";
@@ -18,6 +19,10 @@ const configSchema = z.strictObject({
   thresholds: thresholdsSchema.prefault({}),
   askAbove: z.strictObject({ calls: z.number().nonnegative().default(1000), dollars: price.default(1) }).prefault({}),
   prices: z.record(z.string(), z.strictObject({ input: price, output: price })).default({}),
+  budgets: budgetsSchema.default({}),
+  admins: z.array(z.string().regex(/^[UW][A-Z0-9]+$/, "Give a member ID, such as U012AB3CD.")).optional(),
+  otherWorkspaces: z.array(z.string().regex(/^[TE][A-Z0-9]+$/, "Give a workspace ID, such as T012AB3CD.")).default([]),
+  retentionDays: z.number().positive().optional(),
 });
 
 export type TeamConfig = z.infer<typeof configSchema> & { library: Library };

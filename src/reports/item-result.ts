@@ -57,6 +57,8 @@ export function itemResult(
     calibrated: false,
     basis: sampled ? "sampled" : "direct",
     predictionInterval: null,
+    calibration: null,
+    whyUncalibrated: null,
     answered,
     unreadable: own.length - answered - failed,
     failed,

@@ -53,6 +53,34 @@ export interface NameResults {
   byGroup: GapResult[];
 }
 
+/** How a calibration did on its own items, each predicted from the others. In points. */
+export interface CalibrationSummary {
+  id: string;
+  items: number;
+  subject: string | null;
+  grades: Interval;
+  mae: number;
+  /** Guessing, for each item, the mean of the others. */
+  guessingMae: number;
+  /** By more than chance would allow. */
+  beatsGuessing: boolean;
+  /** The simulated percent carried no signal, so every item gets the same figure. */
+  flat: boolean;
+}
+
+export interface Calibrated extends CalibrationSummary {
+  /** The share of held-out errors that would leave the item in its band. */
+  bandPercent: number;
+  /** Its simulated percent is outside those of the calibration's items. */
+  extrapolated: boolean;
+  /** The item named no subject, and was taken to be of the calibration's. */
+  subjectAssumed: boolean;
+  /** It is one of the calibration's items, so its own result was left out. */
+  heldOut: boolean;
+  /** The field-tested items whose simulated percents are closest. A stem is given only where the item was uploaded. */
+  nearest: { id: string; simulatedPercent: number; observedPercent: number; stem?: string }[];
+}
+
 export interface ItemResult extends NameResults {
   id: string;
   /** In the run, from 0. */
@@ -68,7 +96,11 @@ export interface ItemResult extends NameResults {
   basis: "sampled" | "direct";
   /** 95%, for chance in the simulated class alone. */
   samplingInterval: Interval | null;
+  /** 80%, for real students' percent correct. Only a calibration gives one. */
   predictionInterval: Interval | null;
+  calibration: Calibrated | null;
+  /** Why none of the team's calibrations was used, when it has some. */
+  whyUncalibrated: string | null;
   answered: number;
   unreadable: number;
   failed: number;

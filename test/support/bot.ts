@@ -41,6 +41,7 @@ export async function startWorkspace({
   agent = "none",
   askAbove = {},
   prices,
+  access = {},
   ...slackOptions
 } = {}) {
   const slack = await startSlack(slackOptions);
@@ -59,6 +60,8 @@ export async function startWorkspace({
         runner,
         resources,
         askAbove: { calls: 1000, dollars: 1, ...askAbove },
+        budgets: {},
+        access: { otherWorkspaces: [], ...access },
         draw: chartDrawer(undefined, () => undefined),
         log: pino({}, { write: (line) => logged.push(JSON.parse(line)) }),
         agent: new Agent({
@@ -103,6 +106,7 @@ export async function startWorkspace({
   return {
     slack,
     endpoint,
+    home,
     logged,
     settled,
     replyTo,

@@ -51,7 +51,10 @@ export function registerButtons(app: App, desk: Desk): void {
     return undefined;
   });
 
-  on("stop", ({ request }) => void desk.stop([request]));
+  on("stop", ({ request }) => {
+    desk.stop([request]);
+    return undefined;
+  });
 
   // Both take over the message that asked. They share one key, so of two presses only the first counts.
   on(/^(?:go_on|decline)$/, ({ request: { key, conversation, thread, state }, user, intent }) => {

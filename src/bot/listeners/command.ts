@@ -1,4 +1,3 @@
-import type { KnownBlock } from "@slack/types";
 import type { App } from "@slack/bolt";
 import { cancel, history, status } from "../answers/activity.js";
 import type { Desk } from "../desk.js";
@@ -15,7 +14,7 @@ export function registerCommand(app: App, desk: Desk): void {
     const text = decodedText(command.text, parts.botUserId).trim();
     // An answer in the acknowledgement is seen by the asker alone, and works where the bot is no member.
     const tell = (view: View): Promise<void> =>
-      ack({ response_type: "ephemeral", text: escaped(view.text), blocks: view.blocks as KnownBlock[] });
+      ack({ response_type: "ephemeral", text: escaped(view.text), blocks: view.blocks });
     const preferences = parts.runner.store.preferences.of(conversation);
 
     switch (text.toLowerCase()) {

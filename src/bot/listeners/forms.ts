@@ -80,7 +80,8 @@ export function registerForms(app: App, desk: Desk): void {
       hardUnder: numberOf(view, "hardUnder", [0, 100], errors),
     };
     const { easyFrom = resources.thresholds.easyFrom, hardUnder = resources.thresholds.hardUnder } = chosen;
-    if (hardUnder > easyFrom) errors.hardUnder ??= `This must be no more than where easy starts, which is ${easyFrom}.`;
+    if (hardUnder > easyFrom && !errors.hardUnder)
+      errors.hardUnder = `This must be no more than where easy starts, which is ${easyFrom}.`;
     try {
       chooseSetup({ mix: chosen.mix }, [], resources);
     } catch (error) {

@@ -96,8 +96,7 @@ export class Placement {
       () => undefined,
     );
     return found?.messages?.find(
-      ({ metadata }) =>
-        metadata?.event_type === marker && (metadata.event_payload as { key?: string } | undefined)?.key === key,
+      ({ metadata }) => metadata?.event_type === marker && metadata.event_payload?.key === key,
     )?.ts;
   }
 }

@@ -44,7 +44,7 @@ export function chartDrawer(quickChartUrl: string | undefined, onFallback: (erro
 async function drawHere({ config, height }: ChartSpec): Promise<Buffer> {
   const canvas = createCanvas(chartWidth, height);
   const { options, ...rest } = structuredClone(config);
-  const chart = new Chart(canvas as unknown as ChartItem, {
+  const chart = new Chart(canvas, {
     ...rest,
     options: { ...options, devicePixelRatio: pixelRatio },
   });

@@ -1,13 +1,17 @@
+import { fingerprintOf } from "../../calibration/calibration.js";
 import type { Item, Problem } from "../../items/item.js";
 import type { ModelRef } from "../../models/model.js";
-import type { Setup } from "../../simulation/setup.js";
+import type { Setup, Thresholds } from "../../simulation/setup.js";
 import type { Run } from "../run.js";
 import type { Database } from "./database.js";
 
-export interface Prediction {
-  position: number;
+/** A figure as a user was given it. */
+export interface Given {
   percentCorrect: number;
   band: string;
+  cutoffs: Pick<Thresholds, "easyFrom" | "hardUnder">;
+  predictionInterval: [number, number] | null;
+  calibration: { id: string } | null;
 }
 
 /** Runs, their items, and the predictions that were given from them. */
@@ -66,12 +70,31 @@ export class RunStore {
     return !!this.db.get("SELECT 1 FROM run_items WHERE run_id = ? AND position = ? AND finished", runId, position);
   }
 
+  /** An item of a run, from that run's own conversation alone. */
+  itemAt(conversation: string, runId: string, position: number): Item | undefined {
+    const row = this.db.get<{ item: string }>(
+      "SELECT item FROM run_items JOIN runs ON id = run_id WHERE conversation = ? AND id = ? AND position = ?",
+      ...[conversation, runId, position],
+    );
+    return row && (JSON.parse(row.item) as Item);
+  }
+
   /** The first prediction given for an item stands. */
-  keepPredictions(runId: string, predictions: Prediction[]): void {
+  keepPredictions(runId: string, predictions: (Given & { position: number; item: Item })[]): void {
     this.db.transaction(() => {
-      for (const { position, percentCorrect, band } of predictions) {
-        const values = [runId, position, Date.now(), percentCorrect, band];
-        this.db.run("INSERT OR IGNORE INTO predictions VALUES (?, ?, ?, ?, ?, NULL)", ...values);
+      for (const { position, item, percentCorrect, band, cutoffs, predictionInterval, calibration } of predictions) {
+        const given = {
+          percentCorrect,
+          band,
+          cutoffs,
+          predictionInterval,
+          calibration: calibration && { id: calibration.id },
+        };
+        this.db.run(
+          "INSERT OR IGNORE INTO predictions VALUES (?, ?, ?, ?, ?, ?)",
+          ...[runId, position, Date.now(), fingerprintOf(item)],
+          ...[Number(item.observedPercent !== undefined), JSON.stringify(given)],
+        );
       }
     });
   }

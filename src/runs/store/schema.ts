@@ -49,17 +49,33 @@ export const migrations = [
     failure TEXT,
     PRIMARY KEY (run_id, position, slot)
   ) WITHOUT ROWID;
+  CREATE INDEX slots_by_draw ON slots (draw);
 
   -- Each figure as it was first given. Rows are never changed.
   CREATE TABLE predictions (
     run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
     position INTEGER NOT NULL,
     made_at INTEGER NOT NULL,
-    percent_correct REAL NOT NULL,
-    band TEXT NOT NULL,
-    calibration TEXT,
+    fingerprint TEXT NOT NULL,
+    result_known INTEGER NOT NULL,
+    given TEXT NOT NULL,
     PRIMARY KEY (run_id, position)
   );
+  CREATE INDEX predictions_by_item ON predictions (fingerprint);
+
+  -- Real students' percent correct, and what each method simulated for those items. No item's text is in these three.
+  CREATE TABLE field_results (fingerprint TEXT PRIMARY KEY, recorded_at INTEGER NOT NULL, percent REAL NOT NULL);
+  CREATE TABLE anchors (
+    method TEXT NOT NULL,
+    fingerprint TEXT NOT NULL REFERENCES field_results,
+    anchor TEXT NOT NULL,
+    PRIMARY KEY (method, fingerprint)
+  );
+  -- "adopted" counts up, and is NULL for one that is not in use.
+  CREATE TABLE calibrations (id TEXT PRIMARY KEY, adopted INTEGER, body TEXT NOT NULL);
+
+  CREATE TABLE spending (day TEXT PRIMARY KEY, calls INTEGER NOT NULL, dollars REAL NOT NULL);
+  CREATE TABLE budgets (only INTEGER PRIMARY KEY, chosen TEXT NOT NULL);
 
   -- What the bot has been asked. An open request belongs to the process that holds its lease.
   CREATE TABLE requests (

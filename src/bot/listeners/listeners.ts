@@ -1,0 +1,12 @@
+import type { App } from "@slack/bolt";
+import type { Desk } from "../desk.js";
+import { registerButtons } from "./buttons.js";
+import { registerCommand } from "./command.js";
+import { registerFix } from "./fix.js";
+import { registerForms } from "./forms.js";
+import { registerMessages } from "./messages.js";
+
+export function registerListeners(app: App, desk: Desk): void {
+  for (const register of [registerMessages, registerCommand, registerButtons, registerFix, registerForms])
+    register(app, desk);
+}

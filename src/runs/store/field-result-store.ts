@@ -1,0 +1,48 @@
+import type { Anchor } from "../../calibration/calibration.js";
+import type { Method } from "../../calibration/method.js";
+import { hashOf } from "../../common/hash.js";
+import type { Database } from "./database.js";
+import type { Given } from "./run-store.js";
+
+/** A prediction, and the real result that came in after it. */
+export type Scored = Given & { observed: number };
+
+const keyOf = (method: Method): string => hashOf(JSON.stringify(method));
+
+/** Real students' results, each beside what a method simulated for the item. */
+export class FieldResultStore {
+  constructor(private readonly db: Database) {}
+
+  /** A second result for an item corrects the first, and keeps its time. */
+  record(method: Method, anchors: Anchor[]): void {
+    const key = keyOf(method);
+    this.db.transaction(() => {
+      for (const anchor of anchors) {
+        this.db.run(
+          "INSERT INTO field_results VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET percent = excluded.percent",
+          ...[anchor.fingerprint, Date.now(), anchor.observed],
+        );
+        this.db.run("INSERT OR REPLACE INTO anchors VALUES (?, ?, ?)", key, anchor.fingerprint, JSON.stringify(anchor));
+      }
+    });
+  }
+
+  anchorsUnder(method: Method): Anchor[] {
+    return this.db
+      .all<{ anchor: string; percent: number }>(
+        "SELECT anchor, percent FROM anchors JOIN field_results USING (fingerprint) WHERE method = ? ORDER BY anchors.rowid",
+        keyOf(method),
+      )
+      .map(({ anchor, percent }) => ({ ...(JSON.parse(anchor) as Anchor), observed: percent }));
+  }
+
+  /** For each item, the last prediction that was made before its result was known. */
+  scored(): Scored[] {
+    return this.db
+      .all<{ given: string; percent: number }>(
+        `SELECT given, percent, max(made_at) FROM field_results JOIN predictions USING (fingerprint)
+         WHERE made_at < recorded_at AND NOT result_known GROUP BY fingerprint`,
+      )
+      .map(({ given, percent }) => ({ ...(JSON.parse(given) as Given), observed: percent }));
+  }
+}
