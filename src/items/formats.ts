@@ -30,6 +30,7 @@ const refused: [RegExp, string][] = [
 const looksLikeXml =
   /^\s*(?:<\?xml|<!--|<!DOCTYPE (?!html)|<(?:\w+:)?(?:quiz|questestinterop|assessment\w+|qti-[\w-]+|manifest)[\s>])/i;
 const looksLikeHtml = /^\s*(?:<\?xml[^>]*>\s*)?<(?:!DOCTYPE html|html|body|p|div|ol|table|h\d)[\s>]/i;
+const looksLikeYaml = /^ *- (?:id|question|stem|prompt): .*\n +[a-z_]+:/m;
 const codeFence = /^```\w*$/gm;
 const slackEscapes: Record<string, string> = { "&lt;": "<", "&gt;": ">", "&amp;": "&" };
 
@@ -63,6 +64,8 @@ export function readChat(text: string): Found {
 
 /** Text that is JSON, a table or GIFT. */
 function readStructured(text: string, namedAsTable: boolean): Found | undefined {
+  if (looksLikeYaml.test(text.slice(0, 2000)))
+    throw new UserError("unknown_format", "This is YAML, which cannot be read. Convert it to JSON or CSV.");
   const embedded = findJson(text);
   if (embedded) return { candidates: readJson(embedded.json), request: embedded.around };
   return readDelimited(text, namedAsTable) ?? (looksLikeGift(text) ? { candidates: readGift(text) } : undefined);

@@ -89,6 +89,8 @@ function locate(key: string, choices: Choices): number | Fault {
 function positionsOf(key: string, choices: Choices): number[] {
   const { options, labels } = choices;
   const numbered = /^\d/.test(labels?.[0] ?? "");
+  const numeral = labels?.[1] === "II" ? labels.indexOf(key.replace(/[().]/g, "").toUpperCase()) : -1;
+  if (numeral >= 0) return [numeral, ...withText(key, options)];
   const label = labelAlone.exec(key)?.[1] ?? numberedLabel.exec(key)?.slice(1).find(Boolean);
   if (label !== undefined) {
     const byLabel = labelled(label, choices);
@@ -186,7 +188,9 @@ function twoKeys(keys: string[]): Fault {
 
 function letterOf(position: number, { labels }: Choices): string {
   const own = labels?.[position];
-  return own !== undefined && /^[a-z]$/i.test(own) ? own.toUpperCase() : optionLetter(position);
+  return own !== undefined && /^[a-z]+$/i.test(own) && (own.length === 1 || labels?.[1] === "II")
+    ? own.toUpperCase()
+    : optionLetter(position);
 }
 
 function describe(position: number, choices: Choices): string {

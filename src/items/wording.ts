@@ -22,6 +22,7 @@ const describedInWords = /\[[^\]]{12}|[|\t]|(?:\n.*\d.*){2}|:\s[^:]*\d[^:]*\d/;
 const task =
   /(?:^|[.:,] |\n)(?:solve|find|calculate|compute|evaluate|simplify|work out|round|convert|estimate|write|express|determine|factor|complete|fill in|identify|select|choose|name|state|give|enter|explain|describe|discuss|draw|prove)\b/i;
 const questionWord = /(?:^|[.,] |\n)(?:what|which|how (?:many|much|long|far|old))\b/i;
+const judges = /^(?:true(?: or |\/)false|T\/F) ?[:?.–—-] ?\S|\. true or false\?$/i;
 const openSum = /= ?(?:_+|□|\?)?$|__/;
 const openResponse =
   /(?:^|[.?:] |\n)(?:explain|describe|discuss|justify|draw|sketch|prove|why|write (?:an? )?(?:short )?(?:essay|paragraph|story|letter|sentence))\b/i;
@@ -44,7 +45,13 @@ export function typeFault(type: string): Fault | undefined {
 
 /** Whether text asks something or sets a task. */
 export function asksSomething(text: string): boolean {
-  return text.includes("?") || openSum.test(text) || task.test(text) || questionWord.test(text);
+  return (
+    text.includes("?") || openSum.test(text) || task.test(text) || questionWord.test(text) || asksTrueOrFalse(text)
+  );
+}
+
+export function asksTrueOrFalse(text: string): boolean {
+  return judges.test(text);
 }
 
 export function holdsSum(text: string): boolean {

@@ -155,3 +155,13 @@ describe("QTI", () => {
     expect(summary(await read("quiz.xml", qti1(conditions)))).toEqual([expected]);
   });
 });
+
+test.each([
+  ['{"question": "What is 5+5?\\nA) 10\\nB) 11", "answer": "A"}', "What is 5+5? ▸ 10 ▸ 11 = A"],
+  ['{"question": "What is 4+4?", "tags": ["sums", "facts"], "answer": 8}', "What is 4+4? = 8"],
+  ['{"question": "What is 4+4?", "picks": [7, 8], "answer": 8}', 'Is "picks" this item\'s list of options?'],
+  ['{"q": "What is 3+3?", "a": [5, 6], "correct": 1}', 'Is "a" this item\'s list of options?'],
+  ["- question: What is 2+2?\n  options: [3, 4]\n  answer: 4", "This is YAML"],
+])("options in an unusual place are read or asked about: %s", async (text, expected) => {
+  expect(summary(await read("-", text))).toEqual([expect.stringContaining(expected)]);
+});

@@ -147,6 +147,30 @@ test("a workbook saved by LibreOffice is read as it is displayed", async () => {
   expect(reading.items[4]?.passage).toBe("The kite rose.\nThen it sank.");
 });
 
+test.each([
+  ["Question,Answer\nThe sun is a star.,TRUE", ["The sun is a star. ▸ True ▸ False = A"]],
+  [`question,choices,answer\nWhat is 1+1?,"{'A': '1', 'B': '2'}",B`, ["What is 1+1? ▸ 1 ▸ 2 = B"]],
+  [
+    "MC\tWhat is 2+3?\t4\tincorrect\t5\tcorrect\nTF\tThe sun is a star.\ttrue\nNUM\tWhat is 8×4?\t32\t0.5\nESS\tDiscuss.",
+    [
+      "What is 2+3? ▸ 4 ▸ 5 = B",
+      "The sun is a star. ▸ True ▸ False = A",
+      "What is 8×4? = 32",
+      expect.stringMatching(/^row 4: .*"essay"/),
+    ],
+  ],
+])("options come from the key, a dictionary or Blackboard's columns: %j", async (text, expected) => {
+  expect(summary(await read("items.txt", text))).toEqual(expected);
+});
+
+test('a passage given as "same as above" is the one above', async () => {
+  const { items } = await read(
+    "a.csv",
+    "Passage,Question,A,B\nTom ran.,Who ran?,Tom,Ann\nsame as above,Who sat?,Tom,Ann",
+  );
+  expect(items.map(({ passage }) => passage)).toEqual(["Tom ran.", "Tom ran."]);
+});
+
 test("a sheet typed down one column is read as text", async () => {
   const sheet = xlsxOf([["What is 2+2?"], ["A) 3"], ["B) 4"], ["C) 5"], ["Answer: B"]]);
   expect(summary(await read("items.xlsx", sheet))).toEqual([twoPlusTwo]);

@@ -9,6 +9,7 @@ import { limits, tooDeep, tooLarge } from "../limits.js";
 import { withoutHtml } from "../markup/html.js";
 import { columnsOf } from "../tables/columns.js";
 import { optionsFromList, splitOptions } from "../text/option-list.js";
+import { optionsInStem } from "../text/read-text.js";
 import { typeFault } from "../wording.js";
 
 type Json = string | number | boolean | null | Json[] | JsonObject;
@@ -203,6 +204,15 @@ function candidateOf(where: string, { extra: ownExtra, ...record }: JsonObject):
   };
   if (wrong.length > 0 && candidate.options.length === 0)
     Object.assign(candidate, { options: [textOf(key), ...wrong], marked: [0], keys: [] });
+  if (candidate.options.length === 0) {
+    Object.assign(candidate, optionsInStem(candidate.stem, candidate.keys ?? []));
+    const unnamed = columns.extra.find(({ header, column }) => mayBeOptions(header, values[column], textOf(key)));
+    if (unnamed)
+      candidate.fault ??= {
+        field: "options",
+        message: `Is "${clip(unnamed.header, 40)}" this item's list of options? If so, name it "options"; if not, move it into "extra".`,
+      };
+  }
   const byOptionId = candidate.labels?.indexOf(textOf(key)) ?? -1;
   if (byOptionId >= 0 && separate.length === 0 && !candidate.options.includes(textOf(key))) {
     Object.assign(candidate, { marked: [...new Set([byOptionId, ...(candidate.marked ?? [])])], keys: [] });
@@ -221,6 +231,11 @@ function candidateOf(where: string, { extra: ownExtra, ...record }: JsonObject):
   }
   candidate.fault ??= typeFault(text(fields.type));
   return candidate;
+}
+
+function mayBeOptions(name: string, value: Json | undefined, key: string): boolean {
+  if (!Array.isArray(value) || value.length < 2) return false;
+  return /opt|choice|answer|alt|^a$/i.test(name) || value.some((each) => textOf(each) === key);
 }
 
 function optionsOf(value: Json | undefined): Options {

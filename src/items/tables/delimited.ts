@@ -4,6 +4,7 @@ import { count } from "../../common/words.js";
 import type { Candidate } from "../candidate.js";
 import { limits, tooLarge } from "../limits.js";
 import { readText } from "../text/read-text.js";
+import { looksLikeBlackboard, readBlackboard } from "./blackboard.js";
 import { findHeader, headerSearchRows, noStemColumn, readTable, type Row } from "./table.js";
 
 const delimiters = ["\t", ",", ";", "|"];
@@ -17,6 +18,7 @@ export function readDelimited(
   text: string,
   namedAsTable: boolean,
 ): { candidates: Candidate[]; request?: string } | undefined {
+  if (looksLikeBlackboard(text)) return { candidates: readBlackboard(delimitedRows(text, "\t")) };
   const { delimiter, known, width } = findDelimiter(text);
   // With no header, only pasted cells and regular rows are tried: prose has commas too.
   if (known < 2 && !namedAsTable && width < (delimiter === "\t" ? 2 : 4)) return undefined;

@@ -79,7 +79,8 @@ function optionsOf(row: Row, { fields, options, distractors }: Columns, stem: st
     !unusedOption.test(cell(column)) || (key !== "" && cell(column) === key);
   const used = options.slice(0, options.findLastIndex(isUsed) + 1);
   const texts = used.map(({ column }) => cell(column));
-  if (used.length === 0) return optionsInStem(stem, [key]);
+  if (used.length === 0)
+    return /^(?:true|false)$/i.test(key) ? { options: ["True", "False"] } : optionsInStem(stem, [key]);
   // Quizizz lists a typed answer's accepted spellings in the option columns.
   if (key === "" && typedAnswer.test(cell(fields.type))) return acceptedValues(texts.filter(Boolean));
   const list = optionsFromList(texts);

@@ -22,6 +22,8 @@ export interface Header {
 
 export const headerSearchRows = 40;
 const sampleRows = 5;
+const ditto =
+  /^\(?(?:(?:same(?: passage| text)?|see|as)(?: as)? (?:above|previous|before)|same(?: passage)?|ditto|["”〃^↑])\)?\.?$/i;
 const keyLetter = /^[a-j]$/i;
 
 /** The row, near the top, that names the most columns, one of them the stem. */
@@ -98,12 +100,23 @@ function readSections(sections: { rows: Row[]; columns: Columns }[]): Candidate[
     total += itemRows.length;
     if (total > limits.items) throw tooLarge(count(limits.items, "item"));
     const items = itemRows.map((row) => candidateOf(row, columns));
+    fillDittos(items);
     const numberMeanings = meaningsOfKeys(items, columns);
     return items.map((item) => ({ ...item, numberMeanings }));
   });
   scaleObservedPercents(candidates);
   checkAcrossRows(candidates);
   return candidates;
+}
+
+/** "Same as above" in a passage's cell. */
+function fillDittos(items: Candidate[]): void {
+  items.forEach((item, at) => {
+    if (!ditto.test(item.passage ?? "")) return;
+    item.passage = items[at - 1]?.passage ?? "";
+    if (!item.passage)
+      item.fault ??= { message: "The passage is given as the one above, but the row above has none. Paste its text." };
+  });
 }
 
 /** Under lettered columns a number is an option's text, unless several rows show otherwise. */

@@ -36,6 +36,9 @@ class Assembler {
   /** Text and details that wait to learn which item they belong to. */
   private loose: Line[] = [];
   private looseDetails: Detail[] = [];
+  /** Keys for the next item, in a text that opens with a key. */
+  private keysAhead: string[] = [];
+  private keysLead = false;
   /** No blank line parts the loose text from the item above. */
   private looseFollowsItem = false;
   /** How many questions the answer keys so far have covered. */
@@ -56,6 +59,8 @@ class Assembler {
     }
     this.beginLoose(false);
     const last = this.result.questions.at(-1);
+    // A key left over at the end shows that the keys did not lead after all. It must agree with the last item's.
+    last?.keys.push(...this.keysAhead);
     if (last) last.details = [...last.details, ...this.looseDetails];
     return this.result;
   }
@@ -102,6 +107,17 @@ class Assembler {
 
   private addKey(line: Line, value: string): void {
     const { current, loose } = this;
+    if (this.open?.opened && !this.open.stem.some(Boolean)) {
+      this.open.keysAbove.push(value);
+      return;
+    }
+    this.keysLead ||= this.result.questions.length === 0 && loose.length === 0;
+    if (this.keysLead) {
+      this.beginLoose(false);
+      this.current = undefined;
+      this.keysAhead.push(value);
+      return;
+    }
     // Text between the options and their key, such as "Show your work", is more of the stem.
     const awaitsKey = current?.list && current.keys.length === 0;
     if (awaitsKey && (isLetterKey(value) || !asksSomething(textOf(loose)))) current.stem.push(textOf(loose.splice(0)));
@@ -153,7 +169,13 @@ class Assembler {
   private begin(start: Pick<Question, "line" | "number" | "opened" | "stem">): Question {
     const passage =
       this.passage && serves(this.passage, start.number, start.stem.join(" ")) ? this.passage.text : undefined;
-    this.current = { ...start, keys: [], details: this.looseDetails.splice(0), passage };
+    this.current = {
+      ...start,
+      keys: [],
+      keysAbove: this.keysAhead.splice(0),
+      details: this.looseDetails.splice(0),
+      passage,
+    };
     this.result.questions.push(this.current);
     return this.current;
   }

@@ -43,6 +43,8 @@ interface Found {
 const optionsHeading = /^(?:options|(?:answer )?choices|answer options|answers|select one|choose one)\s*:?$/i;
 const equalsAnswer = /^=\s+(\S.{0,30})$/;
 const shortSolution = /^solution: ?(\(?[a-k]\)?|-?[\d.,/]+)$/i;
+const letterAlone = /^(?:(?:-+>|=>|→) ?)?(?:[A-K]|\([A-K]\)|\[[A-K]\])$/;
+const opensSentence = /^\s*(?:A [a-z]|(?:An|The|What|Which|How|Why|Who|If|In|Look|Read|Find|Solve) )/;
 const questionPrefix = /^q(?:uestion)?\s*\d*[:.]/i;
 const blankToFill = /[_.…]$/;
 const surelyExplains = /rationale|explanation|solution|feedback|analysis/i;
@@ -154,6 +156,8 @@ function keyAt(line: Line, scan: Scan): Found | undefined {
 
 /** Keys that only their place shows to be keys: "= 11" under a question, and "A: 64" under "Q:". */
 function terseKey(text: string, scan: Scan): string | undefined {
+  const endsItem = textAt(scan, 1) === "" || labelOf(textAt(scan, 1))?.alphabet === "number";
+  if (scan.answered && endsItem && letterAlone.test(text)) return text.replace(/^[^([A-K]+/, "");
   if (text.startsWith("=")) return /[?.]$/.test(scan.stem) ? equalsAnswer.exec(text)?.[1] : undefined;
   if (!text.startsWith("A: ")) return shortSolution.exec(text)?.[1];
   const isOption = [1, 2, 3].some((offset) => labelOf(textAt(scan, offset))?.name === "B");
@@ -254,12 +258,16 @@ function numbersQuestion(line: Line, label: Label, scan: Scan): boolean {
   return inTurn || scan.answered || above.length <= 30 || !/[\p{Ll},=+]$/u.test(above);
 }
 
-/** "7 Which …" with no full stop, and numbers too long for a list's label, start a question only in their turn. */
+/** "7 Which …" with no full stop, and numbers too long for a list's label, start a question only where one is due. */
 function bareNumberAt(line: Line, scan: Scan): Found | undefined {
   const long = longNumber.exec(line.text);
   const [whole, id] = long ?? bareNumber.exec(line.text) ?? [];
-  if (whole === undefined || (Number(id) !== scan.lastNumber + 1 && !(long && scan.answered && scan.lastNumber > 0)))
-    return undefined;
+  if (whole === undefined) return undefined;
+  // A selection from a test skips numbers. No sentence opens as "5 The".
+  const skips = long
+    ? scan.answered && scan.lastNumber > 0
+    : Number(id) < 200 && scan.stem === "" && opensSentence.test(line.text.slice(whole.length));
+  if (Number(id) !== scan.lastNumber + 1 && !skips) return undefined;
   const betweenItems = scan.answered || (!scan.numbered && textAt(scan, -1) === "" && !asksSomething(scan.stem));
   const hasStem = whole.length < line.text.length || capital.test(textAt(scan, 1));
   return long || (betweenItems && hasStem)

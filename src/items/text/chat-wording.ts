@@ -1,10 +1,8 @@
 import { asksSomething, mentionsQuantity } from "../wording.js";
+import { grade, isRemark } from "./remark.js";
 
 const thing = "(?:items?|questions?|ones?|drafts?|problems?|mcqs?|versions?|wording)";
 const these = `(?:(?:this|these|that|those|the following|the next|my|our)(?: \\w+){0,3}? ${thing}|this|these|it(?! to\\b)|they|the following|the ${thing})`;
-const ordinal =
-  "(?:\\d{1,2}(?:st|nd|rd|th)|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth)";
-export const grade = `(?:(?:grade|year|gr\\.?) ?\\d{1,2}|g\\d{1,2}|${ordinal}[ -]grade(?:rs?)?)`;
 export const howHard = "how (?:hard|difficult|easy|tough|tricky|challenging)";
 const verb =
   "(?:check|estimate|rate|try|run|test|review|score|predict|simulate|assess|rank|compare|pilot|grade|look at|take a look|have a look|analy[sz]e)";
@@ -21,7 +19,7 @@ const aboutTheItem = new RegExp(
     `\\b(?:students|kids|graders|class) (?:would|will|might|could) (?:get|answer|solve|do on|find|miss) ${these}\\b`,
     `\\b(?:would|will|can|could) (?:my |our |an? |most )?(?:\\w+ ){0,2}(?:students?|kids|graders?|class) (?:get|answer|solve|do on|do with|find|handle|struggle with) ${these}(?: right| correct\\w*| hard)?[?:.]*$`,
     `^(?:(?:hi|hey|hello|ok|okay|so|also|now|and)\\b\\W+)?(?:(?:can|could|would|will) you )?(?:please |pls )?${verb}(?: at)?(?: ${these})?(?: out| instead| again)?(?: for me| for us)?(?:,? (?:for |at |as )?${setting})*[?:.!]*$(?<!^(?:estimate|compare|check|grade|score|rate|test|run)[:.]?)`,
-    `^(?:\\w+,? )?here(?:'s|’s| is| are) .{0,40}\\b(?:${thing}|another)\\b(?! (?:that|from a survey))`,
+    `^(?:\\w+,? )?here(?:'s|’s| is| are) .{0,40}\\b(?:${thing}|another)\\b(?! (?:that|from a survey|of an? ))`,
     `\\b(?:i|we)(?:'ve|’ve| have| just)* (?:wrote|written|drafted|revised|rewrote) .{0,30}\\b(?:this|these|${thing})\\b`,
     `^(?:\\w+,? )?(?:(?:can|could|would|will) you|please|pls) (?:please |quickly )?${verb} ${these}(?: out)?(?: (?:for|with|on|at|using|as|against|and|before|please)\\b.*|[?.!:]*)$`,
     `\\b(?:strateg(?:y|ies)|ensemble|classroom|simulat\\w+|difficulty|p-value|band|feedback|estimate|second opinion)\\b.{0,30}\\b(?:on|for|of) ${these}(?: for .{0,30})?[?.!:]*$(?<!\\bit[?.!:]*)`,
@@ -41,17 +39,18 @@ const aside = new RegExp(
 );
 /** Words of a follow-up about a result, which a bare one-sentence item does not use. */
 const aboutResults = new RegExp(
-  `\\b(?:why|what if|what about|how about|how come|${howHard}|options? [a-e]|(?:chose|choose|picked|pick) [a-e]|keys? (?:is|to|should)|the key|distractors?|simulat\\w+|strateg\\w+|ensemble|calibrat\\w+|re-?run|run|again|interval|confiden\\w+|accura\\w+|band|below basic|proficient|p-value|difficult\\w*|harder|easier|hardest|easiest|(?:which|the|another|other) models?|(?:this|that|the|these|my) (?:${thing}|results?|card|chart|estimate|prediction)|${thing} \\d|does .{0,20} mean|got (?:it|this|that)|correct|you|your|${grade})\\b`,
+  `\\b(?:why|what if|what about|how about|how come|${howHard}|options? [a-e]|(?:chose|choose|picked|pick) [a-e]|keys? (?:is|to|should)|the key|distractors?|simulat\\w+|strateg\\w+|ensemble|calibrat\\w+|re-?run|run|again|interval|confiden\\w+|accura\\w+|band|below basic|proficient|p-value|difficult\\w*|harder|easier|hardest|easiest|(?:which|the|another|other) models?|(?:this|that|the|these|my) (?:${thing}|results?|card|chart|estimate|prediction)|${thing} \\d|does .{0,20} mean|got (?:it|this|that)|correct|you|your(?! answer)|${grade})\\b`,
   "i",
 );
 
 const toTheBot =
-  /^(?:and |but |also |ok,? |so )?(?:why(?:\?| (?:is|was|did|do|does) (?:it|that|this|they|you)\b)|what if|what about|(?:can|could|would|will|do) you\b(?! find| solve)|please|re-?run|run it|(?:change|make|try) (?:it|that|this|the key|option)|i think|actually)/i;
+  /^(?:and |but |also |ok,? |so )?(?:why(?:\?| (?:is|was|did|do|does) (?:it|that|this|they|you)\b)|what if|what about|what happens with|which .{0,40}\b(?:hard|easi)(?:er|est)\b|(?:can|could|would|will|do) you\b(?! find| solve)|please|re-?run|run it|(?:change|make|try) (?:it|that|this|the key|option)|i think|actually)/i;
 const runOn = new RegExp(
   `^${howHard} (?:is|are|would) ${these}(?: be)?(?: for (?:an? )?${grade}(?: students?)?)?(?:,| [-–—])? `,
   "i",
 );
 const opensStem = /^(?:[A-Z][a-z]*\b|[\d("“]|what|which|how many|how much|solve|find|if\b|an? )/;
+const namesRun = new RegExp(`${grade}|${howHard}|estimate|ensemble|classroom|difficulty|\\d+ students`, "i");
 const gradeMentions = new RegExp(grade, "gi");
 const numerals = /\d+(?:[.,]\d+)?|[¼-¾⅐-⅞]/g;
 const tellsStory = /^if you\b|[.!]\s+\S/i;
@@ -61,7 +60,12 @@ const pointsBack = /\b(?:it|this|that|i|we|students|items|questions)\b/i;
 
 /** Whether one sentence is a request about an item. */
 export function isRequest(sentence: string, chat: boolean): boolean {
-  return aboutTheItem.test(sentence) || (chat && aside.test(sentence));
+  return aboutTheItem.test(sentence) || (chat && (aside.test(sentence) || isRemark(sentence)));
+}
+
+/** Whether a request is for a look at an item, and not just a greeting or a word of thanks. */
+export function announcesItem(request: string): boolean {
+  return namesRun.test(request) || request.split(/(?<=[?!.:])\s+|\n/).some((sentence) => aboutTheItem.test(sentence));
 }
 
 /** The length of a request that runs into the stem with no full stop; 0 if there is none. */

@@ -22,6 +22,7 @@ const inlineLabel = new RegExp(
 );
 const namingWord =
   /(?:\b(?:point|plan|vertex|angle|line|side|figure|shape|set|group|class|team|store|option|choice|part|vitamin|type|town|city|box|bag|car|table|graph|function|and|or|nor|to|from|than|at|of|both|answer|key|is)|[+−=×÷<>°]) $/i;
+const asksBeforeColon = /\b(?:which|what|who|how)\b[^.]*: $/i;
 const endOfStem = /(?:[?.:!=_…]["”')]?|\?) ?$/;
 
 /** Gives each option, key and detail that shares a line with others a line of its own. */
@@ -29,16 +30,29 @@ export function splitInline(lines: Line[]): Line[] {
   const fielded = lines
     .flatMap((line) => cutAt(line, questionStarts(line.text)))
     .flatMap((line) => (line.text.length > limits.itemCharacters ? [line] : cutAt(line, inlineFieldStarts(line.text))));
-  return fielded.flatMap((line, index) => {
+  const parts = fielded.flatMap((line, index) => {
     if (line.text.length > limits.itemCharacters) return [line];
     const next = fielded[index + 1]?.text === "" ? fielded[index + 2] : fielded[index + 1];
     return cutAt(line, optionStarts(line.text, fielded[index - 1]?.text ?? "", next?.text ?? ""));
   });
+  return withColumnsInOrder(parts);
+}
+
+/** Numbered options in two columns are met as (1), (3), (2), (4). */
+function withColumnsInOrder(lines: Line[]): Line[] {
+  lines.forEach((first, at) => {
+    if (!/^\(?1\)/.test(first.text)) return;
+    const [third, second, fourth] = lines.slice(at + 1, at + 4);
+    const order = [third, second, fourth].map((line) => labelOf(line?.text ?? "")?.name).join("");
+    if (third && second && order === "324" && third.number === first.number)
+      [lines[at + 1], lines[at + 2]] = [second, third];
+  });
+  return lines;
 }
 
 function cutAt(line: Line, starts: number[]): Line[] {
   if (starts.length === 0) return [line];
-  const parts = [0, ...starts].map((from, index) => sliceLine(line, from, starts[index]));
+  const parts = withoutSentenceEnd([0, ...starts].map((from, index) => sliceLine(line, from, starts[index])));
   // The commas of "A) 1, B) 2, C) 3" belong to no option.
   const listed = parts.slice(1, -1).every(({ text }) => /[,;|]$/.test(text)) && /[,;|]$/.test(parts.at(-2)?.text ?? "");
   // Nor does the full stop of "a. 1 b. 2 c. 3."
@@ -47,6 +61,19 @@ function cutAt(line: Line, starts: number[]): Line[] {
     const isCut = index === starts.length ? stopped : listed && /[,;|]$/.test(part.text);
     return isCut ? sliceLine(part, 0, part.text.length - 1) : part;
   });
+}
+
+/** Options may be written as a sentence: "a) 3, b) 4, or c) 5?" */
+function withoutSentenceEnd(parts: Line[]): Line[] {
+  const [before, last] = parts.slice(-2);
+  if (parts.length < 3 || !before || !last) return parts;
+  const joined = /, or$/.test(before.text) || (/ or$/.test(before.text) && last.text.endsWith("?"));
+  const closesStem = last.text.endsWith("?") && parts[0]?.text.endsWith(":") && !before.text.includes("?");
+  return [
+    ...parts.slice(0, -2),
+    joined ? sliceLine(before, 0, before.text.length - "or".length) : before,
+    closesStem ? sliceLine(last, 0, last.text.length - 1) : last,
+  ];
 }
 
 /** Numbered questions that share a line. Each must ask something, or "… has 2. How many" would be cut. */
@@ -108,7 +135,10 @@ function optionsAfterStem(text: string, spots: Spot[], next: string): number[] {
     const afterStem = first.wide || endOfStem.test(stem);
     const needed = afterStem && (first.form.endsWith(")") || stem.includes("?")) ? 2 : 3;
     // In "Mia has (a) 3 cats, (b) 2 dogs. How many pets?", the question comes after the list.
-    const questionFollows = !stem.includes("?") && text.includes("?", last.at);
+    const questionFollows =
+      !stem.includes("?") &&
+      text.includes("?", last.at) &&
+      !(asksBeforeColon.test(stem) && !/[.,] /.test(text.slice(last.end)));
     const plausible = afterStem || (!/^[(]?1/.test(first.form) && chain.filter(({ named }) => named).length < 2);
     if (chain.length + (continues ? 2 : 0) >= needed && plausible && !questionFollows) return chain.map(({ at }) => at);
   }

@@ -15,6 +15,8 @@ export interface Setting {
 export type Role = "options" | "content" | "questions";
 
 const endsInQuestion = /\?(?:\s*[([].*[)\]])?$/;
+/** A stem that its options complete: "The capital of Peru is". */
+const unfinished = / \p{Ll}+$/u;
 const asksForQuestion = /\bwhich\b.*\bquestion/is;
 /** Options such as "A and C" or "b only" speak of another list. */
 const namesLabels = /^\s*[a-e](?: only|,? and [a-e]|, ?[a-e])\b/im;
@@ -74,7 +76,9 @@ function unletteredRole(entries: List["entries"], ahead: Ahead, { stem, numbered
     return "content";
   if (mayBeQuestions) {
     const sums = texts.every((text) => asksSomething(text) || holdsSum(text));
-    return stem !== "" && !sums && (ahead.key || /\bwhich\b/i.test(stem)) ? "options" : "questions";
+    return stem !== "" && !sums && (ahead.key || /\bwhich\b/i.test(stem) || (style === "(x)" && unfinished.test(stem)))
+      ? "options"
+      : "questions";
   }
   if (stem === "" || (alphabet === "roman" && !ahead.key)) return "content";
   return numbered || !ahead.prose || asksSomething(stem) || sameListFollows ? "options" : "content";

@@ -14,11 +14,12 @@ const keyLine = new RegExp(
   "i",
 );
 const spokenKey = new RegExp(
-  String.raw`^[([]?${keyName}(?: is| should be) (.+)$|^[([]?${keyName} (\(?[a-k]\)?|-?[\d.,/]+)\.?$|^(?:option )?(\(?[a-k]\)?) is (?:the )?(?:correct|right|key|answer)(?: answer| one)?\.?$`,
+  String.raw`^[([]?${keyName}(?: is| should be) (.+)$|^[([]?${keyName} (\(?[a-k]\)?|-?[\d.,/]+)\.?$|^(?:option )?(\(?[a-k]\)?) is (?:the )?(?:correct|right|key|answer)(?: answer| one)?(?:\.?$|[,;] (?!.*\?))|^it[’']s ([a-e])\.?$`,
   "i",
 );
 /** The key of a pictograph or a plot: "Key: ★ = 5 books", "Key: 1|2 means 12". */
-const legend = /^key\W+(?![a-z] ?= ?-?[\d./]+$)(?!\(?[a-k][.)] ).*(?:=|\b(?:means|represents|stands for)\b)/i;
+const legend =
+  /^key\W+(?![a-z] ?= ?-?[\d./]+$)(?!\(?[a-k][.)] ).*(?:=|\b(?:means|represents|stands for)\b)|^key\W+each \S+ is \d/i;
 const inlineKey = new RegExp(
   String.raw`(?<=\S\s{1,2})[([]?(?:${keyName}(?: is)? ?[:=]|(?<=[.?,;] | {2}|\t|\d )${keyName}(?: is)? \(?[a-k]\)?[.)\]]{0,2}$|(?<=\? )${keyName}(?: is)? -?[\d$])`,
   "i",
@@ -29,7 +30,7 @@ const laterLabel = /(?<=\t| {2}| \| |[;,] )[\p{L}%][\p{L} -]{1,24}:/gu;
 const keptNames =
   /^(?:standards?|ccss|teks|alignment|dok(?: level)?|depth of knowledge|bloom s?(?: level| taxonomy)?|cognitive (?:level|demand|complexity)|complexity|(?:learning )?(?:objective|target|outcome)|skill|claim|cluster|benchmark|(?:estimated |target )?difficulty(?: level)?|(?:max )?(?:points?|marks?)|title|author|writer|status|calculator|tags?|keywords?|category|version|pts|dif|ref|obj|nat|sta|top|msc|loc)$/;
 const explanationName =
-  /^(?:(?:distractor|option|answer|key) )?(?:rationales?|explanations?|feedback|analysis|justifications?|reasoning)(?: for)?(?: option)?(?: [a-k])?$|^(?:(?:worked )?solution|working|hints?|reason|why|(?:teacher |reviewer )?(?:notes?|comments?)|misconceptions?|distractors?|source|reference)$/;
+  /^(?:(?:distractor|option|answer|key) )?(?:rationales?|explanations?|feedback|analysis|justifications?|reasoning)(?: for)?(?: option)?(?: [a-k])?$|^(?:(?:worked )?solution|working|hints?|reason|why|(?:teacher |reviewer )?(?:notes?|comments?)|misconceptions?|(?:distract[oe]rs?|foils?|(?:wrong|incorrect) answers?)(?: [a-e\d])?|source|reference)$/;
 const cardFields = [
   "id",
   "grade",

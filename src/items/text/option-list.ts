@@ -1,6 +1,7 @@
 import { listOf } from "../../common/words.js";
 import type { Fault } from "../candidate.js";
 import { limits } from "../limits.js";
+import { parseNumber } from "../number.js";
 import { splitInline } from "./inline.js";
 import { isLetterSequence, type Label, labelOf, tick } from "./label.js";
 import { emphasis, emphasisOf, type Line, lineOf, linesOf, sliceLine } from "./line.js";
@@ -23,13 +24,17 @@ export interface OptionList {
 
 const correct = String.raw`(?:the )?(?:correct(?: answer)?|right answer|answer|key)`;
 const trailingMark = new RegExp(
-  String.raw`(?:(?<!\*)\*{1,2}|\(\*\)|(?!√)${tick}|[([]${correct}(?:[:,;.–—-][^)\]]*)?[)\]]|(?:<-+|<=+|←|⬅\ufe0f?) ?${correct}|(?<=\S )(?:<-+|←)|\s[-–—] ${correct}(?:[.:!].*)?)$`,
+  String.raw`(?:(?<!\*)\*{1,2}|\(\*\)|(?!√)${tick}|[([]${correct}(?:[:,;.–—-][^)\]]*)?[)\]]|(?:<-+|<=+|<<+|←|⬅\ufe0f?|👈) ?(?:${correct}|this one)|(?<=\S )(?:<-+|<<+|←|⬅\ufe0f?|👈|:point_left:)|(?<=\d )\(X\)|\s[-–—] ${correct}(?:[.:!].*)?)$`,
   "iu",
 );
 const leadingMark = new RegExp(String.raw`^(?:\*(?=[^\s*])(?!.*\*)|(?!√)${tick}|\[${correct}\])`, "iu");
 const remark =
   /\s(?:[([](?:incorrect|wrong|distractor|rationale|misconception|error)\b[^\n]*[)\]]|[-–—] (?:incorrect|distractor)\b.*|rationale:.*|[❌✗✘])$/iu;
-
+/** Respondus puts an option's feedback on the line below it. */
+const feedbackLine = /^[@~] /;
+/** "16 - adds instead of multiplying": a number, and the slip that leads to it. */
+const explainedSlip =
+  /^(.{1,20}?) (?:[-–—(]|<-+|←|\/\/) ?(?=.*\b(?:add(?:s|ed)|subtract(?:s|ed)|multiplie[sd]|divide[sd]|forg[oe]ts?|confuse[sd]|ignore[sd]|reverse[sd]|instead of|mistake|error)\b)/i;
 const bracketedWords = / [([][A-Za-z]{3}[^()[\]]*[)\]]$/;
 
 export function optionsOfEntries(entries: Entry[]): OptionList {
@@ -40,6 +45,7 @@ export function optionsOfEntries(entries: Entry[]): OptionList {
     const body = sliceLine(line, label?.end ?? 0);
     const written = [body, ...wrapped]
       .map(({ text }) => text)
+      .filter((text, at) => at === 0 || !feedbackLine.test(text))
       .join(" ")
       .trim()
       .replace(remark, "");
@@ -65,14 +71,24 @@ export function optionsOfEntries(entries: Entry[]): OptionList {
   const remarked = textMarks.length > 0 && parts.every(({ written }) => bracketedWords.test(written));
   const names = ordered.map(nameOf);
   return {
-    options: parts.map(({ written, text }) =>
-      remarked ? written.replace(bracketedWords, "") : textMarks.length > 0 ? text : written,
+    options: withoutSlips(
+      parts.map(({ written, text }) =>
+        remarked ? written.replace(bracketedWords, "") : textMarks.length > 0 ? text : written,
+      ),
     ),
     ...(names.every(Boolean) && { labels: names }),
     marked: [...new Set([...standingOut(({ labelMark }) => labelMark), ...textMarks])],
     emphasized: [...new Set(styled)],
     ...(lettered && !isLetterSequence(names) && { fault: labelFault(entries.map(nameOf)) }),
   };
+}
+
+/** Where every option gives a reason, the reasons are what the student chooses between. */
+function withoutSlips(options: string[]): string[] {
+  const heads = options.map((option) => explainedSlip.exec(option.slice(0, 200))?.[1] ?? option);
+  const someSlip = heads.some((head, at) => head !== options[at]);
+  const someBare = heads.some((head, at) => head === options[at]);
+  return someSlip && someBare && heads.every((head) => parseNumber(head) !== undefined) ? heads : options;
 }
 
 /** Options that came one to a cell or a list element. Labels are taken off only if they run in order on all. */
@@ -141,6 +157,11 @@ function entriesOf(lines: Line[]): Entry[] {
 }
 
 function parseJsonList(text: string): string[] | undefined {
+  const byLetter = /^\{\s*["']A["']\s*:.*\}$/is.test(text);
+  if (byLetter) {
+    const entries = [...text.matchAll(/["']([a-j])["']\s*:\s*(?:"([^"]*)"|'([^']*)'|([-\d.]+))/gi)];
+    return entries.map(([, label = "", double, single, number]) => `${label}) ${double ?? single ?? number ?? ""}`);
+  }
   if (!/^\[.*\]$/s.test(text)) return undefined;
   const quoted = [...text.matchAll(/"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'/g)];
   if (/^\[\s*["']/.test(text))

@@ -7,7 +7,8 @@ export interface QuestionStart {
 
 const numbered =
   /^(?:(?:question|item|problem|q\.?|no\.) ?#? ?|#)(\d{1,5}[a-z]?)(?: of \d+)?(?:\s*[.:)–—-](?!\d)|(?=\s+[A-Z(])|$)/i;
-const unnumbered = /^(?:question(?: text| stem)?|(?:item )?stem|prompt|q)\s*[:\t]|^Q\.(?= )|^(?:question|stem)$/i;
+const unnumbered =
+  /^(?:question(?: text| stem)?|(?:item )?stem|prompt|q)\s*[:\t]|^Q\.(?= )|^(?:question(?: text)?|stem)$/i;
 const coded = /^([A-Z]{1,5}\d*(?:[-_][A-Z]*\d+)+)[.:)](?= [A-Z])/;
 const answerBlank = /^_{2,}\s*(\d{1,4})[.)]/;
 const pointsNote = /^\s*[([]\d+(?:\.\d)? ?(?:points?|pts?|marks?)\.?[)\]]/i;

@@ -1,10 +1,12 @@
 import { type Candidate, unreadable } from "../candidate.js";
 import { scaleObservedPercents } from "../details.js";
-import { asksSomething, holdsSum } from "../wording.js";
+import { asksSomething, asksTrueOrFalse, holdsSum } from "../wording.js";
 import { type Assembly, assemble } from "./assemble.js";
 import { blocksOf } from "./blocks.js";
-import { isForTheBot, isTestQuestion } from "./chat-wording.js";
+import { announcesItem, isForTheBot, isTestQuestion } from "./chat-wording.js";
+import { withoutFurniture } from "./furniture.js";
 import { splitInline } from "./inline.js";
+import { withKeyAbove } from "./key-in-stem.js";
 import { type Line, linesOf } from "./line.js";
 import { candidateOf, type Question } from "./question.js";
 import { peelRequest } from "./request.js";
@@ -22,6 +24,7 @@ interface TextSource {
 }
 
 const gradeHeading = /^grade (\d{1,2})$/im;
+const versionName = /^((?:original|revised|old|new|before|after)(?: version)?|(?:version|draft|v) ?[A-D\d]):\s*/i;
 const secondLabel = /\b[bg][.):]/i;
 
 /** Reads items typed or pasted as text. */
@@ -29,12 +32,15 @@ export function readText(
   text: string,
   { chat = false, placeOf = (line) => `line ${line}` }: TextSource = {},
 ): TextReading {
-  const { lines, before, after } = peelRequest(linesOf(text), chat);
+  const { lines, before, after } = peelRequest(withoutFurniture(linesOf(text)), chat);
   const assembly = assembleLines(lines);
   const strays = applyAnswerKeys(assembly, placeOf);
-  const items = new Set(chat ? itemsInChat(assembly.questions, before + after !== "") : assembly.questions);
+  const items = new Set(
+    chat ? itemsInChat(assembly.questions, announcesItem(`${before}\n${after}`)) : assembly.questions,
+  );
   const talk = assembly.questions.filter((question) => !items.has(question)).map(({ stem }) => stem.join("\n"));
 
+  nameVersions([...items]);
   const candidates = [...items].map((question) => candidateOf(question, placeOf));
   shareFirstDetails(candidates, chat ? undefined : gradeHeading.exec(assembly.leftOver.join("\n"))?.[1]);
   scaleObservedPercents(candidates);
@@ -53,20 +59,21 @@ export function optionsInStem(stem: string, keys: string[]): Partial<Candidate> 
 }
 
 function assembleLines(lines: Line[]): Assembly {
-  return assemble(blocksOf(splitInline(lines)));
+  return assemble(blocksOf(splitInline(lines.flatMap(withKeyAbove))));
 }
 
 /** The questions that are for students. `requested`: the message asks about an item, so it likely holds one. */
 function itemsInChat(questions: Question[], requested: boolean): Question[] {
   const expectsItem = requested && !questions.some(({ list }) => list);
-  const isItem = ({ list, keys, stem, opened }: Question): boolean => {
+  const isItem = ({ list, keys, keysAbove, stem, opened }: Question): boolean => {
     const text = stem.join("\n").trim();
     // "A) is too easy and B) is wrong, right?" has labels but no stem.
     if (list) return text !== "" || keys.length > 0 || !list.options.at(-1)?.endsWith("?");
-    if (keys.some(Boolean))
+    if ([...keysAbove, ...keys].some(Boolean))
       return !isForTheBot(text) && (asksSomething(text) || holdsSum(text) || text.split(" ", 4).length > 3);
     return (
       isTestQuestion(text) ||
+      asksTrueOrFalse(text) ||
       ((opened || expectsItem) && holdsSum(text)) ||
       (expectsItem && asksSomething(text) && !isForTheBot(text))
     );
@@ -98,6 +105,17 @@ function applyAnswerKeys({ answerKeys }: Assembly, placeOf: (line: number) => st
       ];
     });
   });
+}
+
+/** "Original:" and "Revised:" name the items when each opens with one such word. In a single stem they are its text. */
+function nameVersions(questions: Question[]): void {
+  const named = ({ stem }: Question): boolean => stem.findLastIndex((line) => versionName.test(line)) === 0;
+  if (questions.length < 2 || !questions.every(named)) return;
+  for (const question of questions) {
+    const [first = "", ...rest] = question.stem;
+    question.details.push({ name: "Version", value: versionName.exec(first)?.[1] ?? "" });
+    question.stem = [first.replace(versionName, ""), ...rest];
+  }
 }
 
 /** A grade or subject given once, at the top, holds for the whole text. */

@@ -1,0 +1,21 @@
+import { asksSomething } from "../wording.js";
+import { type Line, lineOf, sliceLine } from "./line.js";
+
+const inBlank = /^(?:_+ ?([A-K]) ?_+|\(([A-K])\)(?= \d+\. \p{Lu})) *(\d{1,4})[.)] /u;
+const saidFirst = /^(?:[Tt]he )?(?:[Cc]orrect )?(?:[Aa]nswer|[Kk]ey) is ([A-E])[.,] (?=\p{Lu}.*\?$)/u;
+const inBrackets = /(?<=\?) \[([A-E])\]$/;
+
+/** Moves a key letter out of a stem's line, where students would see it: "__B__ 1. What …", "What …? [B]". */
+export function withKeyAbove(line: Line, at: number, lines: Line[]): Line[] {
+  const own = (text: string): Line => lineOf(text, line.number);
+  const [blank, written, bracketed, number] = inBlank.exec(line.text) ?? [];
+  if (blank && number && (written ?? asksSomething(line.text)))
+    return [own(`Question ${number}`), own(`Key: ${written ?? bracketed ?? ""}`), sliceLine(line, blank.length)];
+
+  const opensText = at < 3 && lines.slice(0, at).every(({ text }) => text === "");
+  const [said, letter] = (opensText ? saidFirst.exec(line.text) : null) ?? [];
+  if (said && letter) return [own(`Key: ${letter}`), sliceLine(line, said.length)];
+
+  const last = inBrackets.exec(line.text);
+  return last?.[1] ? [sliceLine(line, 0, last.index), own(`Key: ${last[1]}`)] : [line];
+}
