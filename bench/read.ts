@@ -5,7 +5,7 @@ import { readFile } from "../src/items/read.js";
 import { writers } from "../test/items/writers.js";
 
 const sizes = [500, 5000];
-const repeats = 3;
+const repeats = 5;
 
 function itemsOf(count: number): Item[] {
   return Array.from({ length: count }, (_, index) => ({
@@ -16,20 +16,21 @@ function itemsOf(count: number): Item[] {
   }));
 }
 
-/** The fastest of a few runs, in milliseconds. */
+/** The least CPU time of a few runs, in milliseconds. Unlike the clock, it leaves out the waits on a busy machine. */
 async function timeOf(name: string, bytes: Uint8Array, expected: number): Promise<number> {
   let fastest = Infinity;
   for (let run = 0; run < repeats; run++) {
-    const start = performance.now();
+    const start = process.cpuUsage();
     const { items } = await readFile(name, bytes);
-    fastest = Math.min(fastest, performance.now() - start);
+    const { user, system } = process.cpuUsage(start);
+    fastest = Math.min(fastest, (user + system) / 1000);
     if (items.length !== expected) throw new Error(`${name}: read ${items.length} of ${expected} items`);
   }
   return fastest;
 }
 
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model ?? "unknown processor"}\n`);
-console.log("| File | 500 items (ms) | 5,000 items (ms) | Ratio |\n| --- | --: | --: | --: |");
+console.log("| File | 500 items (CPU ms) | 5,000 items (CPU ms) | Ratio |\n| --- | --: | --: | --: |");
 for (const [name, write] of Object.entries(writers)) {
   const times: number[] = [];
   for (const size of sizes) times.push(await timeOf(name, write(itemsOf(size)), size));
