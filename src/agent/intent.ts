@@ -12,6 +12,11 @@ export type Action =
   | { kind: "revise"; direction: Direction }
   /** `dismiss` holds the words that name flags. */
   | { kind: "review"; decision?: Decision; dismiss?: string[]; reason?: string }
+  /** `percent` is absent when the words gave none that can be trusted. */
+  | { kind: "field-result"; percent?: number }
+  /** Only the button that asks is `sure`. */
+  | { kind: "delete"; sure?: boolean }
+  | { kind: "adopt" | "accuracy" }
   | { kind: "confirm" | "stop" | "help" | "thanks" | "status" | "history" | "unclear" };
 
 /** What a user wants done. */

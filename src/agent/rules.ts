@@ -1,5 +1,6 @@
 // Plain rules for a request. They come first, since they are free and never vary, and they stand in when no model can call tools.
 import type { Library } from "../simulation/library.js";
+import { fieldResultWords, percentIn } from "./field-result.js";
 import { wholeBatch, type Action, type Decision, type Intent, type Situation } from "./intent.js";
 import { readWishes } from "./read-wishes.js";
 
@@ -22,7 +23,18 @@ const reasonMark = String.raw`(?:\s*(?:[:,;—–]| -|\bbecause\b|\bsince\b)\s*(
 type Rule = [RegExp, (match: RegExpExecArray) => Action];
 const plain = (
   pattern: RegExp,
-  kind: "compare" | "download" | "summarize" | "stop" | "help" | "thanks" | "status" | "history",
+  kind:
+    | "compare"
+    | "download"
+    | "summarize"
+    | "stop"
+    | "help"
+    | "thanks"
+    | "status"
+    | "history"
+    | "adopt"
+    | "accuracy"
+    | "delete",
 ): Rule => [pattern, () => ({ kind })];
 
 /** The first that matches wins. */
@@ -41,6 +53,16 @@ const rules: Rule[] = [
     "status",
   ),
   plain(/^(?:show )?(?:my )?(?:history|(?:recent|past|earlier) runs)[?. ]*$/i, "history"),
+  plain(
+    /^(?:(?:show )?(?:the |your |our )?(?:accuracy|track record)|how accurate (?:are you|is this))[?. ]*$/i,
+    "accuracy",
+  ),
+  plain(/^(?:adopt(?: it| (?:the |this )?calibration)?|use (?:the|this) calibration)[.! ]*$/i, "adopt"),
+  plain(
+    /^(?:delete|erase|purge)(?: (?:it|this|that|the|my|all|runs?|thread|batch|results?|everything))*[.! ]*$/i,
+    "delete",
+  ),
+  [fieldResultWords, ({ input }) => ({ kind: "field-result", percent: percentIn(input) })],
   [
     new RegExp(String.raw`^(?:dismiss|ignore|waive)\b(.*?)${reasonMark}`, "i"),
     ([, flag = "", reason]) => ({ kind: "review", dismiss: [flag.replace(itemName, "").trim()], reason }),
@@ -86,7 +108,7 @@ const asksDifficulty =
 
 /** Words that the rules have either used or can do without. Any others may say something that only the agent will catch. */
 const stockWords = new Set(
-  `a about again all an and are at be can check class classroom could difficult difficulty direct do draft drafts easy
+  `a about again all an and are at be calibrate calibration can check class classroom could difficult difficulty direct do draft drafts easy
    ensemble estimate for get give grade grader graders hard here how i in is it item items kids me my names no of on one
    our percent please predict question questions quick rate right run seed show simulate students tell test th thanks the
    them these this those to try us use what will with without would you`.split(/\s+/),

@@ -1,6 +1,7 @@
 // What the bot keeps of each thing that it is asked. It is stored as JSON, so its shape is part of the store's format.
 import type { Intent, Situation } from "../agent/intent.js";
 import type { Wishes } from "../agent/wishes.js";
+import { UserError } from "../common/user-error.js";
 import type { Item, Problem } from "../items/item.js";
 import type { Figures, Note } from "../reports/record.js";
 import type { StoredRequest } from "../runs/store/request-store.js";
@@ -53,6 +54,8 @@ export interface RequestState {
   /** The key and the grade that the card showed, assumed ones too. */
   sat?: Pick<Item, "key" | "grade">;
   note?: Note;
+  /** The calibrations that the reply offers, by id. */
+  proposed?: string[];
 }
 
 /**
@@ -65,5 +68,14 @@ export type NewRequest = Pick<Request, "key" | "user" | "conversation" | "thread
 
 export const isBatch = ({ items, problems }: Pick<Subject, "items" | "problems">): boolean =>
   items.length + problems.length > 1;
+
+/** The subject's one item. Throws a `UserError` that asks which, when it is a batch. */
+export function theItem(subject: Subject, example: string): Item {
+  const [item] = subject.items;
+  if (isBatch(subject))
+    throw new UserError("which_item", `Which item? Name it, as in "${example.replace("ID", item?.id ?? "1")}".`);
+  if (!item) throw new UserError("no_item", 'That item could not be read. Mend it first, with "Fix what was read".');
+  return item;
+}
 
 export const isDirect = (channel: string): boolean => channel.startsWith("D");

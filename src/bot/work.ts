@@ -1,7 +1,9 @@
-import { chooseSetup, gradedItems } from "../agent/choose-setup.js";
+import { gradedItems } from "../agent/choose-setup.js";
+import { preferCalibrated } from "../agent/prefer-calibrated.js";
 import { mergeWishes, type Wishes } from "../agent/wishes.js";
 import { UserError } from "../common/user-error.js";
 import { buildReport } from "../reports/build-report.js";
+import { firstLooks } from "../reports/first-look.js";
 import type { Report } from "../reports/report.js";
 import { newRunId, type Plan, type Run } from "../runs/run.js";
 import { sizeToConfirm } from "../runs/size.js";
@@ -36,6 +38,8 @@ export class Work {
   readonly halt = new AbortController();
   /** The latest word of progress. */
   status = "Reading…";
+  /** Shown before a run, and while it lasts. */
+  warning?: string;
   private runsStarted = 0;
 
   constructor(
@@ -62,7 +66,7 @@ export class Work {
   /** Posts or updates the reply with what is going on. */
   async say(status: string, subject?: Subject): Promise<void> {
     this.status = status;
-    await this.reply.open(progressView(status, subject));
+    await this.reply.open(progressView([status, this.warning], subject));
   }
 
   async plan(subject: Subject, more: Wishes = {}, followUp?: Setup["followUp"]): Promise<Plan> {
@@ -72,7 +76,7 @@ export class Work {
     subject.conversation ||= request.conversation;
     const opening = parts.runner.modelNames(({ label, fraction }) => {
       this.status = `${label}: ${Math.floor(fraction * 100)}%`;
-      if (!halt.signal.aborted) this.reply.progress(progressView(this.status, subject));
+      if (!halt.signal.aborted) this.reply.progress(progressView([this.status], subject));
     });
     const halted = new Promise<void>((resolve) => halt.signal.addEventListener("abort", () => resolve()));
     const models = halt.signal.aborted ? [] : await Promise.race([opening, halted]);
@@ -81,11 +85,18 @@ export class Work {
 
     const wishes = mergeWishes(subject.wishes, more);
     const resources = resourcesIn(parts, this.origin() ?? request.conversation);
-    const setup = { ...chooseSetup(wishes, models ?? [], resources), followUp };
+    const items = gradedItems(subject.items, wishes, resources);
+    const calibrations = parts.runner.store.calibrations.adopted();
+    const { setup, warning } = preferCalibrated(wishes, models ?? [], resources, items, calibrations);
+    if (warning && Object.keys(more).length === 0) {
+      this.warning = warning;
+      await this.say(this.status, subject);
+    }
+    const firstLook = items.length === 1;
     return {
       conversation: subject.conversation,
-      setup,
-      items: gradedItems(subject.items, wishes, resources),
+      setup: { ...setup, followUp, firstLook },
+      items,
       problems: subject.problems,
     };
   }
@@ -111,16 +122,17 @@ export class Work {
     const { runner } = this.parts;
     const id = (this.request.state.runIds[this.runsStarted++] ??= newRunId());
     this.save();
+    const look = firstLooks(runner.store, id, plan);
     const timeLeft = new TimeLeft();
     const outcome = await runner.run(plan, {
       id,
       signal: this.halt.signal,
       onProgress: (progress) => {
         this.status = `${doing}: ${timeLeft.describe(progress)}`;
-        this.reply.progress(progressView(this.status, plan, this.request.key));
+        this.reply.progress(progressView([this.status, look(progress), this.warning], plan, this.request.key));
       },
     });
-    const report = await buildReport(runner, outcome);
+    const report = await buildReport(runner, outcome, this.request.conversation);
     if (outcome.stopped && (plan.items.length === 1 || report.items.length === 0)) throw outcome.stopped;
     this.parts.log.info({ run: id, items: plan.items.length, requests: outcome.requests }, "A run ended");
     return { run: outcome.run, report };
@@ -130,6 +142,6 @@ export class Work {
   async stored({ conversation, runId = "" }: Subject): Promise<Result> {
     const run = this.parts.runner.store.runs.find(conversation, runId);
     if (!run) throw new UserError("no_result", "There is no result for this yet. Ask me how hard it is first.");
-    return { run, report: await buildReport(this.parts.runner, { run, requests: 0 }) };
+    return { run, report: await buildReport(this.parts.runner, { run, requests: 0 }, this.request.conversation) };
   }
 }

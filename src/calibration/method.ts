@@ -18,13 +18,14 @@ export interface Method extends Recipe {
 }
 
 export function recipeOf(setup: Setup): Recipe {
-  const { strategy, models, scale, levels, students, names, everyName, repeats, skillMap } = setup;
+  const { strategy, models, scale, students, names, everyName, repeats, skillMap } = setup;
+  const levels = setup.levels.map((level) => ({ ...level, share: Number(level.share.toFixed(8)) }));
   const prompt = { name: setup.prompt.name, hash: setup.prompt.hash };
   return { strategy, models, prompt, scale, levels, students, names, everyName, repeats, skillMap };
 }
 
 export function methodOf(setup: Setup, models: { id: string }[], served: string[]): Method {
-  return { ...recipeOf(setup), modelIds: models.map(({ id }) => id), served: served.toSorted() };
+  return { ...recipeOf(setup), modelIds: models.map(({ id }) => id), served };
 }
 
 const mixOf = ({ levels }: Recipe): string => levels.map(({ share }) => Number((100 * share).toFixed(2))).join("/");

@@ -1,13 +1,15 @@
 import { createInterface } from "node:readline/promises";
 import { chooseSetup, gradedItems } from "../agent/choose-setup.js";
+import { preferCalibrated } from "../agent/prefer-calibrated.js";
 import { readWishes } from "../agent/read-wishes.js";
 import { mergeWishes, type Wishes } from "../agent/wishes.js";
 import { UserError } from "../common/user-error.js";
 import { count } from "../common/words.js";
 import type { Reading } from "../items/item.js";
 import { buildReport } from "../reports/build-report.js";
+import { firstLooks } from "../reports/first-look.js";
 import type { Report } from "../reports/report.js";
-import type { Plan } from "../runs/run.js";
+import { newRunId, type Plan } from "../runs/run.js";
 import type { Outcome } from "../runs/runner.js";
 import { sizeToConfirm } from "../runs/size.js";
 import { assemble } from "./parts.js";
@@ -28,8 +30,8 @@ export class TerminalSession {
       .finally(() => this.bar.stop());
   }
 
-  /** Flags win over the words around the items. */
-  async plan({ items, problems, request = "" }: Reading, flags: Wishes): Promise<Plan> {
+  /** Flags win over the words around the items, and both over a `calibrated` set-up. */
+  async plan({ items, problems, request = "" }: Reading, flags: Wishes, calibrated = false): Promise<Plan> {
     let { resources } = this.parts;
     const wishes = mergeWishes(readWishes(request, resources.library), flags);
     if (wishes.prompt && isPromptPath(wishes.prompt)) {
@@ -45,7 +47,10 @@ export class TerminalSession {
       ...resources,
       usual: { ...resources.usual, skillMap: undefined },
     });
-    return { conversation, items: graded, problems, setup: chooseSetup(wishes, await this.modelNames(), resources) };
+    const calibrations = calibrated ? this.parts.runner.store.calibrations.adopted() : [];
+    const { setup, warning } = preferCalibrated(wishes, await this.modelNames(), resources, graded, calibrations);
+    if (warning) console.error(warning);
+    return { conversation, items: graded, problems, setup: { ...setup, firstLook: graded.length === 1 } };
   }
 
   /** Throws a `UserError` when the plans are large and the user does not agree. */
@@ -73,11 +78,18 @@ export class TerminalSession {
     const stop = (): void =>
       interrupt.abort(new UserError("stopped", "Stopped. Run the same command to go on: the answers so far are kept."));
     process.once("SIGINT", stop);
+    const id = newRunId();
+    const look = firstLooks(runner.store, id, plan);
     try {
       const outcome = await runner.run(plan, {
+        id,
         signal: interrupt.signal,
         onProgress: ({ done, total }) =>
-          this.bar.show(label, done / total, `· ${done.toLocaleString("en-US")} of ${count(total, "answer")}`),
+          this.bar.show(
+            label,
+            done / total,
+            `· ${done.toLocaleString("en-US")} of ${count(total, "answer")} ${look({ done, total }) ?? ""}`,
+          ),
       });
       return { ...outcome, report: await buildReport(runner, outcome) };
     } finally {

@@ -192,6 +192,8 @@ export const modal = typed("modal", {
   error: "is required in a modal with inputs",
 });
 
+export const homeTab = typed("home", { blocks: z.array(modalBlock).max(100).superRefine(unique("block_id")) });
+
 export type Block = z.infer<typeof messageBlocks>[number];
 export type IdentifiedBlock = Block & { block_id: string };
 export type InputBlock = Extract<IdentifiedBlock, { type: "input" }>;

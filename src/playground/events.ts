@@ -28,7 +28,11 @@ export function changedEvent(workspace: Workspace, message: MessageState, previo
   });
 }
 
-function callback(workspace: Workspace, type: EventType, channel: string, fields: object): object {
+export function homeOpenedEvent(workspace: Workspace, user: string): object {
+  return callback(workspace, "app_home_opened", workspace.directChannel(user).id, { user, tab: "home" });
+}
+
+function callback(workspace: Workspace, type: EventType | "app_home_opened", channel: string, fields: object): object {
   return {
     type: "event_callback",
     team_id: TEAM,

@@ -4,6 +4,8 @@ export const APP = "A0ITEMPILOT";
 export const BOT = "B0ITEMPILOT";
 export const BOT_USER = "U0ITEMPILOT";
 export const DEFAULT_USER = "U0AUTHOR";
+/** Someone from another workspace, who shares a channel with this one. */
+export const OUTSIDER = "U0OUTSIDER";
 export const COMMAND = "/itempilot";
 
 export const BOT_TOKEN = "xoxb-stand-in";
@@ -29,3 +31,5 @@ export function namesOf(user: string): { name: string; real_name: string } {
   const name = user.replace(/^U0?/, "").toLowerCase();
   return { name, real_name: user === BOT_USER ? "ItemPilot" : name.charAt(0).toUpperCase() + name.slice(1) };
 }
+
+export const teamOf = (user: string): string => (user === OUTSIDER ? "T0ELSEWHERE" : TEAM);

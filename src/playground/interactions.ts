@@ -1,7 +1,7 @@
 // A person's clicks, shortcuts and submissions: https://docs.slack.dev/reference/interaction-payloads
 import { z } from "zod";
 import { type Block, modal, withIds } from "./block-kit.js";
-import { APP, DEFAULT_USER, namesOf, TEAM } from "./identity.js";
+import { APP, DEFAULT_USER, namesOf, TEAM, teamOf } from "./identity.js";
 import { fillIn, type InputValue } from "./inputs.js";
 import { showModal, wireView } from "./modals.js";
 import { wireMessage } from "./wire.js";
@@ -132,7 +132,7 @@ function interact(workspace: Workspace, user: string, fields: object): Promise<u
   return workspace.delivery.sendInteraction({
     api_app_id: APP,
     team: { id: TEAM, domain: "playground" },
-    user: { id: user, name: namesOf(user).name, team_id: TEAM },
+    user: { id: user, name: namesOf(user).name, team_id: teamOf(user) },
     is_enterprise_install: false,
     trigger_id: workspace.newTrigger(user),
     ...fields,

@@ -19,6 +19,7 @@ export async function startPlayground({ port, examples }: { port: number; exampl
   });
   const slack = await SlackStandIn.start();
   slack.uploadRace = { refusals: 0 };
+  slack.makeAdmin(slack.user);
   server.serve(pageRoutes(slack, examples));
   return { url: `${server.origin}/`, slack, stop: () => server.close().then(() => slack.stop()) };
 }

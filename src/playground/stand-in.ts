@@ -1,8 +1,10 @@
 import { RateLimits } from "./api/rate-limits.js";
 import { type Call, type Fault, WebApi } from "./api/web-api.js";
+import type { Block } from "./block-kit.js";
 import type { Falsy } from "./changes.js";
 import { command } from "./command.js";
 import { Composer, type Draft } from "./composer.js";
+import { homeOpenedEvent } from "./events.js";
 import { APP_TOKEN, BOT, BOT_TOKEN, BOT_USER, DEFAULT_SCOPES, DEFAULT_USER, SIGNING_SECRET } from "./identity.js";
 import type { InputValue } from "./inputs.js";
 import {
@@ -95,6 +97,10 @@ export class SlackStandIn {
     return this.workspace.directChannel(user).id;
   }
 
+  makeAdmin(user: string): void {
+    this.workspace.admins.add(user);
+  }
+
   removeBot(channel: string): void {
     this.workspace.channel(channel).member = false;
   }
@@ -130,6 +136,13 @@ export class SlackStandIn {
   /** Picks a shortcut from the message's menu. Resolves once acknowledged. */
   shortcut(message: MessageState, callbackId: string, { user = this.user }: { user?: string } = {}): Promise<void> {
     return shortcut(this.workspace, message, callbackId, user);
+  }
+
+  /** Resolves to what the bot then publishes there. */
+  async openHome(user = this.user): Promise<{ blocks: Block[] }> {
+    this.workspace.homeTabs.delete(user);
+    await this.workspace.delivery.sendEvent(homeOpenedEvent(this.workspace, user));
+    return this.until(() => this.workspace.homeTabs.get(user));
   }
 
   openView(user = this.user): View | undefined {

@@ -1,6 +1,6 @@
 // Stored messages and files in the shapes that Slack sends.
 import { extname } from "node:path";
-import { APP, BOT, TEAM } from "./identity.js";
+import { APP, BOT, teamOf } from "./identity.js";
 import type { MessageState, StoredFile, Workspace } from "./workspace.js";
 
 const PREVIEW_LENGTH = 200;
@@ -27,7 +27,7 @@ export function wireMessage(workspace: Workspace, message: MessageState): object
     ts,
     thread_ts: message.threadTs,
     ...(replies > 0 && { thread_ts: ts, reply_count: replies }),
-    team: TEAM,
+    team: teamOf(user),
     user,
     bot_id: botId,
     ...(botId === BOT && { app_id: APP }),

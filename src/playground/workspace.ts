@@ -79,11 +79,13 @@ export class Workspace {
   readonly channels = new Map<string, Channel>();
   readonly messages: Message[] = [];
   readonly ephemerals: Message[] = [];
+  readonly admins = new Set<string>();
   readonly pings: string[] = [];
   readonly files = new Map<string, StoredFile>();
   readonly uploads = new Map<string, { name: string; altText?: string; length: number; bytes?: Buffer }>();
   /** The open modal of each user. */
   readonly views = new Map<string, View>();
+  readonly homeTabs = new Map<string, { blocks: Block[] }>();
   readonly triggers = new Map<string, { user: string; issuedAt: number; used: boolean }>();
   readonly responseUrls = new Map<string, Grant>();
   uploadRace = { refusals: 1 };

@@ -1,10 +1,12 @@
 import { setImmediate as letOthersRun } from "node:timers/promises";
+import { methodOf } from "../calibration/method.js";
 import { listOf } from "../common/words.js";
 import { mean, sum } from "../psychometrics/sums.js";
 import type { Run, StoredDraw } from "../runs/run.js";
 import type { Outcome, Runner } from "../runs/runner.js";
 import { costOf, type Prices } from "../runs/size.js";
 import { strategies } from "../simulation/strategies.js";
+import { Calibrator } from "./calibration/calibrator.js";
 import { batchFlags } from "./flags/batch-flags.js";
 import { itemResult, problemWith } from "./item-result.js";
 import { namedAnswers, nameResults, type NamedAnswer } from "./name-results.js";
@@ -12,15 +14,19 @@ import { toPercent } from "./percent.js";
 import { addRaschClusters, mostItemsFitted, scoresOf, type Scores } from "./rasch-clusters.js";
 import type { BatchResult, ItemProblem, ItemResult, Report, RunSummary } from "./report.js";
 
-/** Recomputes every figure from the run's stored replies. */
+/** Recomputes every figure from the run's stored replies, for the conversation where it will be shown. */
 export async function buildReport(
   { store, prices }: Pick<Runner, "store" | "prices">,
   { run, requests, stopped }: Outcome,
+  shownIn = run.conversation,
 ): Promise<Report> {
   const sat: { result: ItemResult; scores: Scores }[] = [];
   const named: NamedAnswer[] = [];
   const problems: ItemProblem[] = [...run.problems];
   const usage = new Usage(run);
+  const calibrator = new Calibrator(store, shownIn);
+  const calibrate = (result: ItemResult): Partial<ItemResult> =>
+    calibrator.apply(result, methodOf(run.setup, run.models, result.served));
   if (stopped) problems.push({ where: "the run", message: stopped.message });
 
   for (const [position, item] of run.items.entries()) {
@@ -28,7 +34,7 @@ export async function buildReport(
     const draws = store.draws.of({ runId: run.id, position });
     usage.add(draws);
     const outcome = store.runs.isFinished(run.id, position)
-      ? itemResult(item, position, run.setup, draws)
+      ? itemResult(item, position, run.setup, draws, calibrate)
       : { problem: problemWith(item, position, "The run stopped before this item was finished.") };
     if ("problem" in outcome) {
       problems.push(outcome.problem);

@@ -31,24 +31,35 @@ export function edits(before: Item, after: Item): Edit[] {
   }));
 }
 
-type Figure = Pick<ItemResult, "percentCorrect" | "samplingInterval" | "band" | "cutoffs">;
+type Figure = Pick<ItemResult, "simulatedPercent" | "samplingInterval">;
 
 /** The 95% interval of after − before, from the two Wilson intervals: method 10 of Newcombe (1998). */
 export function changeInterval(before: Figure, after: Figure): Interval | undefined {
   if (!before.samplingInterval || !after.samplingInterval) return undefined;
-  const [p, [pLow, pHigh]] = [before.percentCorrect, before.samplingInterval];
-  const [q, [qLow, qHigh]] = [after.percentCorrect, after.samplingInterval];
+  const [p, [pLow, pHigh]] = [before.simulatedPercent, before.samplingInterval];
+  const [q, [qLow, qHigh]] = [after.simulatedPercent, after.samplingInterval];
   return [q - p - Math.hypot(q - qLow, pHigh - p), q - p + Math.hypot(qHigh - q, p - pLow)];
 }
 
 const signed = (points: number): string => `${Math.round(points) < 0 ? "−" : "+"}${Math.abs(Math.round(points))}`;
 
-export function changeLine(before: Figure, after: Figure): string {
-  const moved = `${shownPercent(before)} to ${shownPercent(after)}`;
+/** The test is on the simulated scale, where the sampling intervals are. A calibration keeps the order. */
+export function changeLine(before: ItemResult, after: ItemResult): string {
+  const shown = `${shownPercent(before)} to ${shownPercent(after)}`;
+  if (!before.calibrated && !after.calibrated) return simulatedChange(before, after, shown);
+  const line = simulatedChange(
+    before,
+    after,
+    `${Math.round(before.simulatedPercent)}% to ${Math.round(after.simulatedPercent)}% before calibration`,
+  );
+  return before.calibration?.id === after.calibration?.id ? `${line} Calibrated: ${shown}.` : line;
+}
+
+function simulatedChange(before: Figure, after: Figure, moved: string): string {
   const interval = changeInterval(before, after);
   if (!interval) return `The estimate went from ${moved}. Direct estimates have no interval, so this may be noise.`;
   const [low, high] = interval;
-  const change = after.percentCorrect - before.percentCorrect;
+  const change = after.simulatedPercent - before.simulatedPercent;
   const range = `${signed(change)} points, 95% interval ${signed(low)} to ${signed(high)}`;
   if (low > 0 || high < 0) return `${change > 0 ? "Easier" : "Harder"} for the simulated class: ${moved} (${range}).`;
   const smallest = Math.ceil(change >= 0 ? change - low : high - change);

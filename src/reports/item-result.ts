@@ -26,7 +26,8 @@ export function itemResult(
   asRead: Item,
   position: number,
   setup: Setup,
-  draws: Draw[],
+  draws: (Draw & { served?: string })[],
+  calibrate: (result: ItemResult) => Partial<ItemResult>,
 ): { result: ItemResult; students: Marked[] } | { problem: ItemProblem } {
   const now = standing(asRead, setup, draws);
   if (now.state !== "ready") {
@@ -63,6 +64,7 @@ export function itemResult(
     unreadable: own.length - answered - failed,
     failed,
     ...figures,
+    served: [...new Set(own.flatMap(({ served }) => served ?? []))].sort(),
     ...nameResults(namedAnswers(position, students), setup.seed),
     baseline: baselineOf(item, setup, draws),
     keyCheck: check && "verdict" in check ? { ...check, solver: setup.models[0] ?? "" } : null,
@@ -70,6 +72,7 @@ export function itemResult(
     rasch: null,
     flags: [],
   };
+  Object.assign(result, calibrate(result));
   result.flags = itemFlags(result, setup);
   return { result, students };
 }

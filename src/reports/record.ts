@@ -27,7 +27,8 @@ export interface Version {
 }
 
 export function figuresOf(result: ItemResult, run: RunSummary): Figures {
-  const interval = result.samplingInterval ? ` (sampling ${shownInterval(result.samplingInterval)})` : "";
+  const interval =
+    result.samplingInterval && !result.calibrated ? ` (sampling ${shownInterval(result.samplingInterval)})` : "";
   const key = result.item.key && `key ${result.item.key}`;
   const parts = [
     headline(result) + interval,

@@ -3,7 +3,7 @@ import type { ChartSpec } from "./charts/chart.js";
 import { batchCharts, itemCharts } from "./charts/charts.js";
 import type { DrawChart } from "./charts/draw.js";
 import { html, page, picture, table, type Html } from "./html.js";
-import { shownInterval, shownPercent } from "./percent.js";
+import { shownInterval } from "./percent.js";
 import { flagName, versionLines, versionTitle, type Version } from "./record.js";
 import type { Flag, ItemResult, Report } from "./report.js";
 import * as words from "./wording.js";
@@ -45,12 +45,13 @@ export function byAttention(items: ItemResult[]): ItemResult[] {
 }
 
 function overview(items: ItemResult[]): Html {
-  const rows = byAttention(items).map(({ id, position, item, flags, ...figure }) => [
-    html`<a href="#item-${position}">${id}</a>`,
-    shownPercent(figure),
-    figure.band,
-    [...new Set(flags.map(flagName))].join(", "),
-    clip(oneLine(item.stem), 70),
+  const calibrated = items.some((result) => result.calibrated);
+  const rows = byAttention(items).map((result) => [
+    html`<a href="#item-${result.position}">${result.id}</a>`,
+    words.figureAmong(result, calibrated),
+    result.band,
+    [...new Set(result.flags.map(flagName))].join(", "),
+    clip(oneLine(result.item.stem), 70),
   ]);
   return table(["Item", "Correct", "Band", "Flags", "Stem"], rows);
 }
@@ -78,12 +79,14 @@ export async function reportPage(report: Report, draw: DrawChart, review: Versio
   const { run, items, problems, batch } = report;
   const only = batch ? undefined : items[0];
   const title = batch ? words.batchHeadline(report) : only ? words.headline(only) : "No item has a result";
+  const { warning, notes = [] } = only ? words.calibrationLines(only) : {};
   const charts = await pictures(only ? itemCharts(only) : batchCharts(report), draw);
   return page(
     `ItemPilot run ${run.id}`,
     html`<h1>${title}</h1>
-      <p>${only ? words.qualifier(only) : words.uncalibrated}</p>
-      ${[words.methodLine(run, items), ...run.caveats, ...(batch?.notes ?? [])].map((line) => html`<p class="soft">${line}</p>`)}
+      <p>${only ? words.qualifier(only) : words.batchQualifier(items)}</p>
+      ${warning && flagLines([{ message: warning }])}
+      ${[...notes, words.methodLine(run, items), ...run.caveats, ...(batch?.notes ?? [])].map((line) => html`<p class="soft">${line}</p>`)}
       ${more}
       ${problems.length > 0 && [html`<h2>Without a result</h2>`, flagLines(problems.map(({ where, message }) => ({ message: `${where}: ${message}` })))]}
       ${batch && [html`<h2>The batch</h2>`, flagLines(batch.flags), charts, overview(items), html`<h2>Each item</h2>`]}

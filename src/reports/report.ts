@@ -106,6 +106,8 @@ export interface ItemResult extends NameResults {
   failed: number;
   byLevel: LevelResult[];
   byOption: OptionShare[];
+  /** The names under which the strategy's calls were answered, in alphabetical order. */
+  served: string[];
   /** Each model's part in an ensemble. */
   byModel: { model: string; answered: number; percentCorrect: number | null }[];
   /** Each model's answer as an expert, when the knowledge baseline was asked for. */

@@ -4,7 +4,7 @@ import { optionLetter, type Item } from "../items/item.js";
 import { wordsOf } from "../simulation/revision.js";
 import { decisionOf, versionLines, versionTitle, type Version } from "./record.js";
 import type { ItemResult, Report } from "./report.js";
-import { methodLine, uncalibrated } from "./wording.js";
+import { batchQualifier, methodLine } from "./wording.js";
 
 type Cell = string | number | null | undefined;
 
@@ -32,10 +32,18 @@ function rowsOf({ items: results, problems, run }: Report, asRead: Item[], revie
   const thisVersion = (item?: Item): Version[] =>
     versionsOf(item).filter((version) => item && wordsOf(version.item) === wordsOf(item));
   type Column = [string, (entry: Entry) => Cell];
+  const whenCalibrated: Column[] = [
+    ["calibrated percent correct", ({ result }) => (result?.calibrated ? result.percentCorrect : undefined)],
+    ["80% prediction interval low", ({ result }) => result?.predictionInterval?.[0]],
+    ["80% prediction interval high", ({ result }) => result?.predictionInterval?.[1]],
+    ["calibration", ({ result }) => result?.calibration?.id ?? result?.whyUncalibrated],
+  ];
   const always: Column[] = [
     ["id", ({ item }) => item?.id],
     ["simulated percent correct", ({ result }) => result?.simulatedPercent],
-    ["band (provisional)", ({ result }) => result?.band],
+    ...(results.some(({ calibrated }) => calibrated) ? whenCalibrated : []),
+    ["band", ({ result }) => result?.band],
+    ["band is provisional", ({ result }) => result && (result.calibrated ? "no" : "yes")],
     ["flags", ({ result }) => result?.flags.map(({ message }) => message).join("\n")],
     ["problem", ({ problem }) => problem],
     ["stem", ({ item }) => item?.stem],
@@ -106,7 +114,7 @@ export function resultsXlsx(report: Report, asRead: Item[], review: Version[]): 
   };
   const about = [
     methodLine(report.run, report.items),
-    uncalibrated,
+    batchQualifier(report.items),
     ...report.run.caveats,
     ...(report.batch?.notes ?? []),
   ];

@@ -1,6 +1,6 @@
 import { clip, oneLine } from "../common/words.js";
 import type { Problem, Reading } from "../items/item.js";
-import { shownInterval, shownPercent } from "./percent.js";
+import { shownInterval } from "./percent.js";
 import type { ItemResult, LevelResult, Report } from "./report.js";
 import * as words from "./wording.js";
 
@@ -51,9 +51,12 @@ function levelRow({ level, percentCorrect, interval, byOption }: LevelResult): s
 }
 
 function cardLines(result: ItemResult): (string | false | undefined)[] {
+  const { warning, notes } = words.calibrationLines(result);
   return [
     words.headline(result),
     words.qualifier(result),
+    warning && `⚠ ${warning}`,
+    ...notes,
     "",
     `Item ${result.id} · ${words.itemDetails(result)}`,
     ...itemLines(result),
@@ -70,16 +73,20 @@ function cardLines(result: ItemResult): (string | false | undefined)[] {
 
 function batchLines(report: Report): (string | false | undefined)[] {
   const { items, batch } = report;
-  const rows = items.map(({ id, item, assumed, samplingInterval, rasch, ...figure }) => [
-    clip(id, 24),
-    shownPercent(figure),
-    samplingInterval ? shownInterval(samplingInterval) : "",
-    figure.band,
-    rasch?.cluster ?? "",
-    `${item.grade ?? ""}${assumed.includes("grade") ? " (assumed)" : ""}`,
-    `${item.key ?? ""}${assumed.includes("key") ? " (assumed)" : ""}`,
-    clip(oneLine(item.stem), 44),
-  ]);
+  const calibrated = items.some((result) => result.calibrated);
+  const rows = items.map((result) => {
+    const { id, item, assumed, samplingInterval, rasch, band } = result;
+    return [
+      clip(id, 24),
+      words.figureAmong(result, calibrated),
+      samplingInterval && !result.calibrated ? shownInterval(samplingInterval) : "",
+      band,
+      rasch?.cluster ?? "",
+      `${item.grade ?? ""}${assumed.includes("grade") ? " (assumed)" : ""}`,
+      `${item.key ?? ""}${assumed.includes("key") ? " (assumed)" : ""}`,
+      clip(oneLine(item.stem), 44),
+    ];
+  });
   const header = ["Item", "Correct", "Sampling", "Band", "Batch difficulty", "Grade", "Key", "Stem"];
   const used = header.map((_, column) => rows.some((row) => row[column]));
   const levels =
@@ -88,7 +95,7 @@ function batchLines(report: Report): (string | false | undefined)[] {
     ) ?? [];
   return [
     words.batchHeadline(report),
-    words.uncalibrated,
+    words.batchQualifier(items),
     "",
     ...columns([header, ...rows].map((row) => row.filter((_, column) => used[column]))).map(indented),
     "",

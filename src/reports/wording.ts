@@ -1,23 +1,86 @@
 // The sentences of a card, as plain text. Slack, the terminal and the HTML report all say the same.
 import { count, dollars, listOf } from "../common/words.js";
 import { optionLetter } from "../items/item.js";
+import { bandSureness, cautions, nearestText, scopeText, verdictText } from "./calibration/wording.js";
 import { shownInterval, shownPercent } from "./percent.js";
 import type { Band, ItemResult, NameResults, Report, RunSummary } from "./report.js";
 
 export const bandNames: Record<Band, string> = { easy: "Easy", medium: "Medium", hard: "Hard" };
 
 export function headline(result: ItemResult): string {
-  const { band, basis } = result;
+  const { band, basis, predictionInterval } = result;
   const figure = shownPercent(result);
+  if (predictionInterval)
+    return `${bandNames[band]} · about ${figure} correct, likely ${shownInterval(predictionInterval)}`;
   const what = basis === "sampled" ? `the simulated class scored ${figure}` : `the model estimates ${figure} correct`;
   return `${bandNames[band]} (provisional) · ${what}`;
 }
 
-export const uncalibrated = "Not calibrated: this ranks items better than it predicts real scores.";
+const uncalibrated = "Not calibrated: this ranks items better than it predicts real scores.";
 
-export function qualifier({ samplingInterval }: ItemResult): string {
-  if (!samplingInterval) return `${uncalibrated} No students were simulated.`;
-  return `${uncalibrated} Chance alone in a class this size allows ${shownInterval(samplingInterval)} (95% sampling interval); real error is larger.`;
+/** What the headline rests on, and how far to trust it. */
+export function qualifier({
+  samplingInterval,
+  calibration,
+  whyUncalibrated,
+  band,
+  basis,
+  simulatedPercent,
+}: ItemResult): string {
+  if (calibration) {
+    const before = `${basis === "sampled" ? "The simulated class scored" : "The model estimated"} ${Math.round(simulatedPercent)}%.`;
+    const range = `The range is an 80% prediction interval, and "${band}" is ${bandSureness(calibration)}.`;
+    return [`Calibrated on ${scopeText(calibration)}.`, range, before, ...cautions(calibration)].join(" ");
+  }
+  const chance = samplingInterval
+    ? `Chance alone in a class this size allows ${shownInterval(samplingInterval)} (95% sampling interval); real error is larger.`
+    : "No students were simulated.";
+  return [uncalibrated, whyUncalibrated, chance].filter(Boolean).join(" ");
+}
+
+/** The same for many items. */
+export function batchQualifier(items: ItemResult[]): string {
+  const used = [
+    ...new Map(
+      items.flatMap(({ calibration }) => (calibration ? [[calibration.id, calibration] as const] : [])),
+    ).values(),
+  ];
+  const rest = items.filter(({ calibrated }) => !calibrated);
+  const reasons = [...new Set(rest.flatMap(({ whyUncalibrated }) => whyUncalibrated ?? []))].slice(0, 3);
+  if (used.length === 0) return [uncalibrated, ...reasons].join(" ");
+  const having = (caution: "subjectAssumed" | "extrapolated"): number =>
+    items.filter(({ calibration }) => calibration?.[caution]).length;
+  return [
+    ...used.map((own) => `Calibrated on ${scopeText(own)}. ${verdictText(own)}`),
+    "Likely ranges are 80% prediction intervals.",
+    having("subjectAssumed") > 0 &&
+      `I took ${count(having("subjectAssumed"), "item")} with no subject to be of the calibration's.`,
+    having("extrapolated") > 0 &&
+      `For ${count(having("extrapolated"), "item")} simulated beyond the calibration's own, the error may be larger.`,
+    rest.length > 0 && `${count(rest.length, "item is", "items are")} not calibrated, and provisional.`,
+    ...reasons,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** A calibration's record, with a warning when it is poor, and the field-tested items nearest to this one. */
+export function calibrationLines({ calibration }: ItemResult): { warning?: string; notes: string[] } {
+  if (!calibration) return { notes: [] };
+  const verdict = verdictText(calibration).replace(/^It/, `Calibration ${calibration.id}`);
+  const nearest = nearestText(calibration);
+  return calibration.beatsGuessing ? { notes: [verdict, nearest] } : { warning: verdict, notes: [nearest] };
+}
+
+/** "54% (38–70%)" when calibrated; a provisional figure is marked when it stands among calibrated ones. */
+export function figureAmong(result: ItemResult, anyCalibrated: boolean): string {
+  const { predictionInterval } = result;
+  const more = predictionInterval
+    ? ` (${shownInterval(predictionInterval)})`
+    : anyCalibrated
+      ? " (not calibrated)"
+      : "";
+  return shownPercent(result) + more;
 }
 
 /** "Grade 4 (assumed) · Measurement". */
@@ -102,5 +165,7 @@ export function batchHeadline({ items }: Report): string {
   const bands = (["hard", "medium", "easy"] as const)
     .map((band) => ({ band, n: items.filter((item) => item.band === band).length }))
     .filter(({ n }) => n > 0);
-  return `${count(items.length, "item")}: ${listOf(bands.map(({ band, n }) => `${n.toLocaleString("en-US")} ${band}`))} (provisional)`;
+  const calibrated = items.filter((item) => item.calibrated).length;
+  const provisional = calibrated === items.length ? "" : calibrated ? " (some provisional)" : " (provisional)";
+  return `${count(items.length, "item")}: ${listOf(bands.map(({ band, n }) => `${n.toLocaleString("en-US")} ${band}`))}${provisional}`;
 }

@@ -39,6 +39,9 @@ export function seatCounts({
   return seats.map(({ count }) => count);
 }
 
+/** How many of a level's seats answer for a first look. */
+export const firstSeats = (seats: number): number => Math.ceil(seats / 5);
+
 /** Coprime with 48, so that over 48 items each name takes each seat once. */
 const stride = 13;
 

@@ -46,6 +46,8 @@ export interface Setup {
   everyName: boolean;
   /** Where the first item stands in its batch, so that one opened from a batch meets the same class. */
   firstPosition: number;
+  /** A fifth of every level answers first, for an early figure. A local model pays for it in a few more tokens. */
+  firstLook?: boolean;
   /** How many times a direct estimate is asked for. */
   repeats: number;
   /** The models' names as set. A call names its model by position here. */

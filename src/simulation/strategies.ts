@@ -2,7 +2,7 @@ import { listOf } from "../common/words.js";
 import type { Item } from "../items/item.js";
 import { ask, call, type Call } from "./calls.js";
 import type { Variables } from "./prompts.js";
-import { roster, seatCounts } from "./roster.js";
+import { firstSeats, roster, seatCounts, type Student } from "./roster.js";
 import type { Setup, StrategyName } from "./setup.js";
 
 export interface Strategy {
@@ -28,12 +28,23 @@ function classVariables(setup: Setup): Variables {
   };
 }
 
+/** The second turn goes down the levels, so that it starts on the prompt that the first ended with. */
+function turnsOf(students: Student[], setup: Setup): Student[][] {
+  if (!setup.firstLook) return [students];
+  const levels = setup.levels.map((_, level) => students.filter((student) => student.level === level));
+  return [
+    levels.flatMap((own) => own.slice(0, firstSeats(own.length))),
+    levels.toReversed().flatMap((own) => own.slice(firstSeats(own.length))),
+  ];
+}
+
 /** Each model plays the whole class; or, under a skill map, its own levels. */
 function classCalls(item: Item, position: number, setup: Setup): Call[] {
   const shared = classVariables(setup);
   const students = roster(setup, position);
-  return setup.models.flatMap((_, model) =>
-    students
+  const turns = turnsOf(students, setup).flatMap((turn) => setup.models.map((_, model) => ({ turn, model })));
+  return turns.flatMap(({ turn, model }) =>
+    turn
       .filter(({ level }) => (setup.skillMap?.[level] ?? model) === model)
       .map((student) => {
         const { name: level = "", description } = setup.levels[student.level] ?? {};

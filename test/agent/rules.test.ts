@@ -63,3 +63,30 @@ test.each([
 ])("%j then %j is %j", (earlier, later, merged) => {
   expect(mergeWishes(earlier, later)).toEqual(merged);
 });
+
+test.each([
+  ["the field test gave 48%", 48],
+  ["Field-tested at 48.5 percent.", 48.5],
+  ["p-value was .48", 48],
+  ["p value: 0,29", 29],
+  ["real students scored 48 in grade 4", 48],
+  ["in the 2024 pilot, item 12 got 7%", 7],
+  ["the field test gave 148%", 148],
+  ["the field test gave 1", undefined],
+  ["the field test gave 24/50", undefined],
+  ["the field test gave 48%, not 52%", undefined],
+])("%s is a field result of %s", (request, percent) => {
+  const { intent } = read(request);
+  expect([intent.kind, intent.percent]).toEqual(["field-result", percent]);
+});
+
+test.each(["would a field test give 48%?", "we want 60% in the field test", "if the pilot gives 30%, drop it"])(
+  "%s records no field result",
+  (request) => expect(read(request).intent.kind).not.toBe("field-result"),
+);
+
+test("dropping an item deletes nothing", () => {
+  expect(
+    ["delete this thread", "delete item 3", "drop it"].map((words) => read(words).intent.kind === "delete"),
+  ).toEqual([true, false, false]);
+});

@@ -190,7 +190,7 @@ describe("the agent", () => {
           },
         }
       : script(call);
-  const hurried = `The meeting starts shortly and money is tight, grade 4.\n\n${ribbonText}`;
+  const hurried = `The meeting starts shortly and money is tight: how hard is this for grade 4?\n\n${ribbonText}`;
 
   test("picks a strategy and says why, without seeing the item, and is asked only once", async () => {
     const { ask, endpoint } = await startWorkspace({

@@ -27,15 +27,13 @@ describe.skipIf(!address)("a real local model", { timeout: 600_000 }, () => {
 
   test("evaluates a shared prefix once, and keeps nothing of the prompt before", async () => {
     const story = "Ana has a red ball. Ben has a blue kite. ".repeat(8);
-    const shortcut = { opening: "The password is", enough: "\\w\\W" };
-    const ask = (word) =>
-      model.complete(
-        { ...greedy, shortcut, prompt: `${story}The password is ${word}. What is the password?` },
-        options,
-      );
-    const [first, second] = [await ask("lemon"), await ask("tiger")];
-    expect([first, second].map(({ replies }) => /lemon|tiger/.exec(replies[0].text)?.[0])).toEqual(["lemon", "tiger"]);
-    expect(second.inputTokens).toBeLessThan(first.inputTokens / 4);
+    const ask = (on, country) =>
+      on.complete({ ...greedy, prompt: `${story}What is the capital of ${country}?` }, options);
+    const [first, second] = [await ask(model, "France"), await ask(model, "Italy")];
+    const alone = await ask(await namedModel(address, folder, () => undefined), "Italy");
+    expect(second.replies).toEqual(alone.replies);
+    expect(second.replies).not.toEqual(first.replies);
+    expect(second.inputTokens).toBeLessThan(alone.inputTokens / 4);
   });
 
   test("samples by its seed", async () => {

@@ -17,8 +17,9 @@ function asTheStemSays({ prompt }) {
 
 async function evaluate(rows, wishes = { strategy: "direct" }, sat = (item) => item) {
   const items = rows.map(({ says, ...rest }, id) => ({ ...ribbon, id: `q${id}`, stem: `${id}: [${says}]`, ...rest }));
-  const { estimate } = runnerOn(await startEndpoint(asTheStemSays));
-  const evaluation = evaluationOf(await estimate(items.map(sat), { review: false, ...wishes }), items);
+  const { estimate, runner } = runnerOn(await startEndpoint(asTheStemSays));
+  const report = await estimate(items.map(sat), { review: false, ...wishes });
+  const evaluation = evaluationOf(runner.store.runs.find("test", report.run.id), report, items);
   expect(evaluation.text + evaluation.charts.map(({ alt }) => alt).join()).not.toMatch(/NaN|undefined|null|Infinity/);
   return evaluation;
 }

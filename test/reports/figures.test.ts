@@ -120,8 +120,8 @@ test.each([
 
 // Newcombe (1998), table II, example (a): 56 of 70 against 48 of 80, by method 10.
 test("a change's interval is Newcombe's", () => {
-  const before = { percentCorrect: 60, samplingInterval: [49.045, 70.038] };
-  const after = { percentCorrect: 80, samplingInterval: [69.183, 87.695] };
+  const before = { simulatedPercent: 60, samplingInterval: [49.045, 70.038] };
+  const after = { simulatedPercent: 80, samplingInterval: [69.183, 87.695] };
   expect(changeInterval(before, after)).toEqual([expect.closeTo(5.24, 1), expect.closeTo(33.39, 1)]);
 });
 

@@ -30,9 +30,15 @@ export function status(parts: BotParts, desk: Work["desk"], asker: Asker, privat
 }
 
 export function history(parts: BotParts, asker: Asker, privately = false): View {
-  const done = requestsSeenBy(parts, asker, privately).filter(
-    ({ state }) => state.subject?.runId && state.runIds.includes(state.subject.runId),
-  );
+  return resultsAmong(requestsSeenBy(parts, asker, privately));
+}
+
+export function ownHistory({ requests }: BotParts, user: string): View {
+  return resultsAmong(requests.recent("no conversation", user, 100));
+}
+
+function resultsAmong(requests: Request[]): View {
+  const done = requests.filter(({ state }) => state.subject?.runId && state.runIds.includes(state.subject.runId));
   if (done.length === 0) return notice("There are no results here yet.");
   const lines = done.slice(0, 10).map((request) => {
     const day = new Date(request.createdAt).toISOString().slice(0, 10);
@@ -51,7 +57,9 @@ function stopAll(desk: Work["desk"], requests: Request[]): View {
 
 /** Anyone in a thread may stop its runs. */
 export function stop(work: Work): View {
-  return stopAll(work.desk, work.thread().requests.slice(0, -1));
+  const earlier = work.thread().requests.slice(0, -1);
+  const declined = earlier.at(-1)?.state.awaiting?.includes("yes") && earlier.every(({ state }) => state.headline);
+  return declined ? notice("Cancelled. Nothing was run.") : stopAll(work.desk, earlier);
 }
 
 /** Outside a thread, people stop only their own. */

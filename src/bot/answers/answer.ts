@@ -5,9 +5,12 @@ import { helpView } from "../views/help.js";
 import { confirmView, notice } from "../views/notices.js";
 import { NeedsYes, type Work } from "../work.js";
 import { history, status, stop } from "./activity.js";
+import { adopt, fieldResult } from "./calibrate.js";
+import { eraseThread } from "./erase.js";
 import { download, estimate, setKey, share } from "./estimate.js";
 import { compare, explain, revise } from "./explore.js";
 import { review, summarize } from "./review.js";
+import { accuracy } from "./team.js";
 
 /** Carries out an understood request, and gives what its reply should say. */
 export async function answer(work: Work): Promise<View> {
@@ -16,7 +19,7 @@ export async function answer(work: Work): Promise<View> {
   } catch (error) {
     if (!(error instanceof NeedsYes)) throw error;
     work.request.state.awaiting = ["yes"];
-    return confirmView(error.size, error.plan, work.request.key);
+    return confirmView(error.size, error.plan, work.request.key, work.warning);
   }
 }
 
@@ -47,6 +50,14 @@ async function carryOut(work: Work): Promise<View> {
       return share(work, subject());
     case "review":
       return review(work, subject(), intent);
+    case "field-result":
+      return fieldResult(work, subject(), intent.percent, intent.wishes?.grade);
+    case "adopt":
+      return adopt(work);
+    case "accuracy":
+      return accuracy(parts);
+    case "delete":
+      return eraseThread(work, intent.sure ?? false);
     case "summarize":
       return summarize(work);
     case "stop":

@@ -1,26 +1,20 @@
 import { UserError } from "../../common/user-error.js";
 import { oneLine } from "../../common/words.js";
-import { optionLetter, type Draft, type Item } from "../../items/item.js";
+import { optionLetter, type Draft } from "../../items/item.js";
 import { readDraft, type DraftFields } from "../../items/read.js";
+import { evaluationOf, type Evaluation } from "../../reports/accuracy/evaluation.js";
+import { isObserved } from "../../reports/accuracy/observed.js";
 import { exportFiles } from "../../reports/exports.js";
 import { figuresOf } from "../../reports/record.js";
 import type { ItemResult } from "../../reports/report.js";
-import { isBatch, isDirect, type Subject } from "../request.js";
+import { isBatch, isDirect, theItem, type Subject } from "../request.js";
 import { batchView } from "../views/batch.js";
-import type { View } from "../views/blocks.js";
+import { paragraph, type View } from "../views/blocks.js";
 import { cardView } from "../views/card.js";
 import { notice } from "../views/notices.js";
 import { problemsView } from "../views/problems.js";
 import type { Result, Work } from "../work.js";
-
-/** The subject's one item. Throws a `UserError` that asks which, when it is a batch. */
-export function theItem(subject: Subject, example: string): Item {
-  const [item] = subject.items;
-  if (isBatch(subject))
-    throw new UserError("which_item", `Which item? Name it, as in "${example.replace("ID", item?.id ?? "1")}".`);
-  if (!item) throw new UserError("no_item", 'That item could not be read. Mend it first, with "Fix what was read".');
-  return item;
-}
+import { offerCalibration } from "./calibrate.js";
 
 export async function estimate(work: Work, subject: Subject): Promise<View> {
   if (subject.items.length === 0) return problemsView(subject.problems, work.request.key);
@@ -54,7 +48,12 @@ export function present(work: Work, subject: Subject, result: Result, before?: I
   work.parts.runner.store.runs.keepPredictions(run.id, report.items);
   const origin = work.origin();
   const buttons = { about: key, canShare: origin !== undefined && !isDirect(origin) };
-  if (isBatch(subject)) return { ...batchView(report, buttons), files: () => filesOf(work, subject, result) };
+  const evaluation = evaluationFor(subject, result);
+  const offer = evaluation && state.intent?.kind !== "share" ? offerCalibration(work, evaluation.evidence) : [];
+  if (isBatch(subject)) {
+    const compared = evaluation ? [paragraph(evaluation.summary), ...offer] : [];
+    return { ...batchView(report, buttons, compared), files: () => filesOf(work, subject, result) };
+  }
   state.figures = figuresOf(first, report.run);
   state.sat = { key: first.item.key, grade: first.item.grade };
   return cardView(first, report.run, {
@@ -65,8 +64,15 @@ export function present(work: Work, subject: Subject, result: Result, before?: I
   });
 }
 
-function filesOf(work: Work, { source }: Subject, { report, run }: Result): ReturnType<typeof exportFiles> {
-  return exportFiles(report, run.items, work.parts.draw, undefined, work.thread().versions(source));
+function evaluationFor({ items }: Subject, { report, run }: Result): Evaluation | undefined {
+  // An item opened from a batch, with no run of its own, is not at its place in the batch's run.
+  return items.length === run.items.length && items.some(isObserved) ? evaluationOf(run, report, items) : undefined;
+}
+
+async function filesOf(work: Work, subject: Subject, result: Result): ReturnType<typeof exportFiles> {
+  const { draw } = work.parts;
+  const compared = isBatch(subject) ? await evaluationFor(subject, result)?.section(draw) : undefined;
+  return exportFiles(result.report, result.run.items, draw, compared, work.thread().versions(subject.source));
 }
 
 export async function download(work: Work, subject: Subject): Promise<View> {

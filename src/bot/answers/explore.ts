@@ -4,13 +4,13 @@ import { seedOf } from "../../common/hash.js";
 import { UserError } from "../../common/user-error.js";
 import { optionIndex } from "../../items/item.js";
 import { revisionOf, wordsOf, type Direction } from "../../simulation/revision.js";
-import type { Subject } from "../request.js";
+import { theItem, type Subject } from "../request.js";
 import { withVersion } from "../thread.js";
 import type { View } from "../views/blocks.js";
 import { comparisonView } from "../views/comparison.js";
 import { explanationView } from "../views/explanation.js";
 import type { Work } from "../work.js";
-import { present, theItem } from "./estimate.js";
+import { present } from "./estimate.js";
 
 export async function explain(work: Work, subject: Subject, option?: string): Promise<View> {
   const { options } = theItem(subject, "why is item ID hard?");

@@ -3,12 +3,11 @@ import { UserError } from "../../common/user-error.js";
 import { clip } from "../../common/words.js";
 import { figuresOf, flagName, noteLine, openFlags } from "../../reports/record.js";
 import type { Flag } from "../../reports/report.js";
-import type { Subject } from "../request.js";
+import { theItem, type Subject } from "../request.js";
 import type { View } from "../views/blocks.js";
 import { notice } from "../views/notices.js";
 import { recordView } from "../views/record.js";
 import type { Work } from "../work.js";
-import { theItem } from "./estimate.js";
 
 /** The flag that some words name: by its rule, by words of its name, or by being the only one. */
 function flagNamed(words: string, open: Flag[]): Flag {

@@ -10,7 +10,18 @@ import { isBatch, isDirect, type Request, type Subject } from "../request.js";
 import { Thread, withVersion } from "../thread.js";
 import type { Work } from "../work.js";
 
-const aboutNoItem: Intent["kind"][] = ["help", "thanks", "status", "history", "stop", "summarize", "unclear"];
+const aboutNoItem: Intent["kind"][] = [
+  "help",
+  "thanks",
+  "status",
+  "history",
+  "stop",
+  "summarize",
+  "adopt",
+  "accuracy",
+  "delete",
+  "unclear",
+];
 
 export async function understand(work: Work): Promise<void> {
   const { state } = work.request;

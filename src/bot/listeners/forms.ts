@@ -6,10 +6,15 @@ import { messageOf } from "../../common/user-error.js";
 import { maxGrade, minGrade } from "../../items/item.js";
 import { mixFrom } from "../../simulation/library.js";
 import type { StrategyName } from "../../simulation/setup.js";
+import { adminsOnly, isAdmin } from "../access.js";
 import type { Desk } from "../desk.js";
 import { fileSchema } from "../incoming/message.js";
 import type { Pressed } from "../views/blocks.js";
+import { budgetLabels } from "../views/forms.js";
 import { fieldOf, refusal, textOf } from "./fields.js";
+
+/** A comma counts only between thousands, so that 2,50 is never taken for 250. */
+const amount = /^\$?(?:\d{1,3}(?:,\d{3})+|\d*)(?:\.\d+)?$/;
 
 const conversationOf = (view: ViewOutput): string =>
   (JSON.parse(view.private_metadata) as { conversation: string }).conversation;
@@ -67,6 +72,28 @@ export function registerForms(app: App, desk: Desk): void {
       said: { text: "", tables: [], files: z.array(fileSchema).parse(fieldOf(view, "files")?.files), inThread: false },
       intent: { kind: "estimate", wishes: { grade, strategy: textOf(view, "strategy") as StrategyName } },
     });
+    await ack();
+  });
+
+  app.view("budget", async ({ ack, view, body }) => {
+    if (!(await isAdmin(desk.parts, body.user.id)))
+      return ack(refusal({ callsPerRun: adminsOnly(desk.parts, "change budgets").message }));
+    const typed = Object.keys(budgetLabels)
+      .map((name) => [name, textOf(view, name)] as const)
+      .filter(([, text]) => text);
+    const amounts = typed.map(
+      ([name, text]) => [name, amount.test(text) ? Number(text.replace(/[$,]/g, "")) : NaN] as const,
+    );
+    const wrong = amounts.filter(([, value]) => !(value > 0));
+    if (wrong.length)
+      return ack(
+        refusal(
+          Object.fromEntries(
+            wrong.map(([name]) => [name, "Give a number above 0, such as 2.50 or 5,000, or leave this empty."]),
+          ),
+        ),
+      );
+    runner.store.spending.setBudgets(Object.fromEntries(amounts));
     await ack();
   });
 

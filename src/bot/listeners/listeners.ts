@@ -4,9 +4,10 @@ import { registerButtons } from "./buttons.js";
 import { registerCommand } from "./command.js";
 import { registerFix } from "./fix.js";
 import { registerForms } from "./forms.js";
+import { registerHome } from "./home.js";
 import { registerMessages } from "./messages.js";
 
 export function registerListeners(app: App, desk: Desk): void {
-  for (const register of [registerMessages, registerCommand, registerButtons, registerFix, registerForms])
+  for (const register of [registerMessages, registerCommand, registerButtons, registerFix, registerForms, registerHome])
     register(app, desk);
 }

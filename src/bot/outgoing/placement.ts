@@ -96,7 +96,7 @@ export class Placement {
       () => undefined,
     );
     return found?.messages?.find(
-      ({ metadata }) => metadata?.event_type === marker && metadata.event_payload?.key === key,
+      ({ metadata }) => metadata?.event_type === marker && Reflect.get(metadata.event_payload ?? {}, "key") === key,
     )?.ts;
   }
 }

@@ -4,7 +4,7 @@ import { shownPercent } from "../../reports/percent.js";
 import { byAttention } from "../../reports/report-page.js";
 import { flagName } from "../../reports/record.js";
 import type { ItemResult, Report } from "../../reports/report.js";
-import { batchHeadline, methodLine, uncalibrated } from "../../reports/wording.js";
+import { batchHeadline, batchQualifier, figureAmong, methodLine } from "../../reports/wording.js";
 import {
   askButton,
   button,
@@ -37,9 +37,10 @@ function attentionBlock(result: ItemResult, about: string): Part {
 }
 
 function listing(items: ItemResult[]): Part {
+  const calibrated = items.some((result) => result.calibrated);
   const rows = items.map((result) => [
     result.id,
-    shownPercent(result),
+    figureAmong(result, calibrated),
     result.band,
     `${result.item.key ?? ""}${result.assumed.includes("key") ? " (assumed)" : ""}`,
     `${result.item.grade ?? ""}${result.assumed.includes("grade") ? " (assumed)" : ""}`,
@@ -49,7 +50,11 @@ function listing(items: ItemResult[]): Part {
 }
 
 /** The items that need attention, then the spread of difficulty, names over the batch, and flags of the whole form. */
-export function batchView(report: Report, { about, canShare }: { about: string; canShare: boolean }): View {
+export function batchView(
+  report: Report,
+  { about, canShare }: { about: string; canShare: boolean },
+  compared: Part[],
+): View {
   const { run, items, problems, batch } = report;
   const flagged = byAttention(items).filter(({ flags }) => flags.length > 0);
   const assumed = items.filter((item) => item.assumed.length > 0).length;
@@ -63,10 +68,11 @@ export function batchView(report: Report, { about, canShare }: { about: string; 
   const method = [...run.caveats, methodLine(run, items)];
   const hint = `Say "show item ${clip(items[0]?.id ?? "1", 40)}" to open any item as a card. The sheets and the report that follow have every item.`;
   return {
-    text: [batchHeadline(report), counts, uncalibrated, ...method].join("\n"),
+    text: [batchHeadline(report), counts, batchQualifier(items), ...method].join("\n"),
     blocks: [
       header(batchHeadline(report)),
-      small(uncalibrated),
+      small(batchQualifier(items)),
+      ...compared,
       heading(counts),
       ...problemBlocks(problems, about, 4),
       ...flagged.slice(0, mostOpened).map((result) => attentionBlock(result, about)),

@@ -3,7 +3,14 @@ import { changeLine } from "../../reports/change.js";
 import { itemCharts } from "../../reports/charts/charts.js";
 import { decisionOf, openFlags, type Version } from "../../reports/record.js";
 import type { ItemResult, RunSummary } from "../../reports/report.js";
-import { baselineLines, headline, itemDetails, methodLine, qualifier } from "../../reports/wording.js";
+import {
+  baselineLines,
+  calibrationLines,
+  headline,
+  itemDetails,
+  methodLine,
+  qualifier,
+} from "../../reports/wording.js";
 import {
   askButton,
   button,
@@ -51,14 +58,23 @@ export function cardView(
     flags.length < result.flags.length && `${count(result.flags.length - flags.length, "flag")} dismissed.`,
     assumed.length > 0 && `I assumed the ${assumed.join(" and the ")}. If that is wrong, press "Fix what was read".`,
   ].filter(Boolean);
-  const method = [...run.caveats, methodLine(run, [result])];
+  const calibration = calibrationLines(result);
+  const method = [...calibration.notes, ...run.caveats, methodLine(run, [result])];
   return {
-    text: [headline(result), qualifier(result), change, ...flags.map(({ message }) => message), ...method]
+    text: [
+      headline(result),
+      qualifier(result),
+      calibration.warning,
+      change,
+      ...flags.map(({ message }) => message),
+      ...method,
+    ]
       .filter(Boolean)
       .join("\n"),
     blocks: [
       header(headline(result)),
       small(qualifier(result)),
+      ...(calibration.warning ? [paragraph(`⚠ ${calibration.warning}`)] : []),
       ...(offered
         ? [
             paragraph(

@@ -1,16 +1,18 @@
 import { count } from "../../common/words.js";
-import { shownInterval, shownPercent } from "../../reports/percent.js";
+import { shownInterval } from "../../reports/percent.js";
 import type { ItemResult, Report } from "../../reports/report.js";
-import { methodLine, uncalibrated } from "../../reports/wording.js";
+import { batchQualifier, figureAmong, methodLine } from "../../reports/wording.js";
 import { paragraph, small, table, type View } from "./blocks.js";
 
 const mostListed = 40;
 
-const figure = (result?: ItemResult): string => (result ? `${shownPercent(result)} ${result.band}` : "no result");
-
 /** The reports are of the same items, the classroom's first. */
 export function comparisonView(reports: Report[], withEnsembles: boolean): View {
   const items = reports[0]?.items ?? [];
+  const all = reports.flatMap((report) => report.items);
+  const calibrated = all.some((result) => result.calibrated);
+  const figure = (result?: ItemResult): string =>
+    result ? `${figureAmong(result, calibrated)} ${result.band}` : "no result";
   const resultsFor = ({ position }: ItemResult): (ItemResult | undefined)[] =>
     reports.map((report) => report.items.find((item) => item.position === position));
   const agreed = items.filter((item) => resultsFor(item).every((other) => other?.band === item.band)).length;
@@ -21,7 +23,7 @@ export function comparisonView(reports: Report[], withEnsembles: boolean): View 
           ...reports.map(({ run, items: [result] }) => [
             run.title,
             figure(result),
-            result?.samplingInterval ? shownInterval(result.samplingInterval) : "none",
+            result?.samplingInterval && !result.calibrated ? shownInterval(result.samplingInterval) : "–",
           ]),
         ]
       : [
@@ -33,7 +35,7 @@ export function comparisonView(reports: Report[], withEnsembles: boolean): View 
       ? `The strategies ${agreed ? "agree" : "do not agree"} on the band.`
       : `The strategies agree on the band for ${agreed} of ${count(items.length, "item")}.`;
   const notes = [
-    `${uncalibrated} In published tests a class ranked items far better than a direct estimate, so trust the class first.`,
+    `${batchQualifier(calibrated ? all.filter((result) => result.calibrated) : all)} In published tests a class ranked items far better than a direct estimate, so trust the class first.`,
     !withEnsembles && "An ensemble needs several models, and only one is set.",
     items.length > mostListed && `The table has the first ${mostListed} items.`,
     ...reports.map(({ run, items: results }) => methodLine({ ...run, reason: "for comparison" }, results)),

@@ -4,6 +4,7 @@ import type { DraftFields } from "../../items/read.js";
 import { flagName } from "../../reports/record.js";
 import type { Flag } from "../../reports/report.js";
 import type { Preferences } from "../../runs/store/preference-store.js";
+import type { Budgets } from "../../runs/store/spend-store.js";
 import { strategies } from "../../simulation/strategies.js";
 import { paragraph, plain, small } from "./blocks.js";
 
@@ -125,5 +126,21 @@ export function settingsForm({ grade, subject, mix, easyFrom, hardUnder }: Prefe
     ),
     field("easyFrom", "Easy from (percent correct)", text(easyFrom), "The default is 60."),
     field("hardUnder", "Hard under (percent correct)", text(hardUnder), "The default is 40."),
+  ]);
+}
+
+export const budgetLabels: Record<keyof Budgets, string> = {
+  callsPerRun: "Model calls a run",
+  dollarsPerRun: "Dollars a run",
+  callsPerDay: "Model calls a day",
+  dollarsPerDay: "Dollars a day",
+};
+
+export function budgetForm(budgets: Budgets): ModalView {
+  return form("budget", "Budgets", "Save", {}, [
+    paragraph(
+      "These apply to everyone. An empty field leaves the limit to config.json. Dollars count only for models with a price there.",
+    ),
+    ...Object.entries(budgetLabels).map(([name, label]) => field(name, label, text(budgets[name as keyof Budgets]))),
   ]);
 }

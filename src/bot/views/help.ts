@@ -10,9 +10,10 @@ const followUps = [
   '"compare strategies", "quick estimate", "check names"',
   '"make it easier", or paste your own revision',
   '"accept", "revise", "drop", "sum up", "download"',
+  '"the field test gave 48%", "delete this thread"',
 ];
 const commands =
-  "In a channel, mention me each time. /itempilot ITEM answers privately; there are also /itempilot batch, settings, status, cancel and history.";
+  "In a channel, mention me each time. /itempilot ITEM answers privately; there are also /itempilot batch, settings, status, cancel, history, accuracy and budget. To calibrate me, upload 20 or more past items with their observed percent correct.";
 
 export function helpView(opening?: string): View {
   const first = opening ? `${opening} ${what}` : what;

@@ -17,8 +17,8 @@ export function listView(title: string, lines: string[]): View {
   };
 }
 
-export function confirmView(size: string, plan: Plan, about: string): View {
-  const text = `This needs ${size}. Shall I go ahead?`;
+export function confirmView(size: string, plan: Plan, about: string, warning?: string): View {
+  const text = `This needs ${size}. ${warning ? `${warning} ` : ""}Shall I go ahead?`;
   return {
     text,
     blocks: [
@@ -39,6 +39,7 @@ export function confirmView(size: string, plan: Plan, about: string): View {
 /** Faults that the same request may get past later. */
 const worthRetrying = [
   "stopped",
+  "over_budget",
   "endpoint_down",
   "no_credit",
   "bad_key",
@@ -58,7 +59,15 @@ export function failureView(error: unknown, { key, state }: Request): View {
     text,
     blocks: [
       ...blocks,
-      ...(retry ? [buttonRow(button(known?.code === "stopped" ? "Go on" : "Try again", "go_on", { about: key }))] : []),
+      ...(retry
+        ? [
+            buttonRow(
+              button(["stopped", "over_budget"].includes(known?.code ?? "") ? "Go on" : "Try again", "go_on", {
+                about: key,
+              }),
+            ),
+          ]
+        : []),
     ],
   };
 }

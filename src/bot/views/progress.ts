@@ -14,7 +14,12 @@ export function readBlocks({ items, problems }: Pick<Plan, "items" | "problems">
 }
 
 /** With `about`, it has a button that stops that request. */
-export function progressView(status: string, read?: Pick<Plan, "items" | "problems">, about?: string): View {
+export function progressView(
+  lines: (string | undefined)[],
+  read?: Pick<Plan, "items" | "problems">,
+  about?: string,
+): View {
+  const status = lines.filter(Boolean).join("\n");
   return {
     text: status,
     blocks: [

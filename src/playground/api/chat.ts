@@ -23,6 +23,23 @@ export const chatMethods: Record<string, Method> = {
     return { message_ts: post(workspace, args, { channel, visibleTo: user }).ts };
   }),
 
+  "chat.delete": method(
+    "chat:write",
+    z.object({ channel: z.string(), ts: z.string() }),
+    (workspace, { channel, ts }) => {
+      const message = workspace.message(workspace.joinedChannel(channel).id, ts);
+      if (message.botId !== BOT) throw new Refusal("cant_delete_message");
+      // A thread outlives its first message.
+      if (workspace.messages.some(({ threadTs }) => threadTs === ts)) {
+        Object.assign(message, { text: "This message was deleted.", blocks: [], versions: [] });
+      } else {
+        workspace.messages.splice(workspace.messages.indexOf(message), 1);
+      }
+      workspace.changes.notify();
+      return { channel, ts };
+    },
+  ),
+
   "chat.update": method("chat:write", addressed.extend({ ts: z.string() }), (workspace, args) => {
     const message = workspace.message(workspace.joinedChannel(args.channel).id, args.ts);
     if (message.botId !== BOT) throw new Refusal("cant_update_message");

@@ -5,7 +5,10 @@ const POST_INTERVAL_MS = 1000;
 const POST_BURST = 5;
 
 const TIERS = [
-  { perMinute: 50, methods: ["chat.update", "conversations.history", "conversations.open", "conversations.replies"] },
+  {
+    perMinute: 50,
+    methods: ["chat.delete", "chat.update", "conversations.history", "conversations.open", "conversations.replies"],
+  },
   {
     perMinute: 100,
     methods: [
@@ -15,6 +18,7 @@ const TIERS = [
       "files.info",
       "users.info",
       "views.open",
+      "views.publish",
       "views.update",
     ],
   },

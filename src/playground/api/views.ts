@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { modal } from "../block-kit.js";
+import { homeTab, modal } from "../block-kit.js";
 import { showModal, wireView } from "../modals.js";
 import { Refusal } from "../refusal.js";
 import { type Method, method } from "./method.js";
@@ -18,6 +18,12 @@ export const viewMethods: Record<string, Method> = {
     const shown = showModal(workspace, view, { id: workspace.newId("V"), user: trigger.user });
     trigger.used = true;
     return { view: wireView(shown) };
+  }),
+
+  "views.publish": method(null, z.object({ user_id: z.string(), view: homeTab }), (workspace, { user_id, view }) => {
+    workspace.homeTabs.set(user_id, view);
+    workspace.changes.notify();
+    return { view };
   }),
 
   "views.update": method(null, updateSchema, (workspace, { view_id, hash, view }) => {

@@ -30,6 +30,13 @@ export interface Errors {
   baseline: { mae: number | null };
 }
 
+export interface CalibratedErrors {
+  items: number;
+  mae: number;
+  /** The percent of real results inside their 80% prediction interval. */
+  coverage: number;
+}
+
 export interface Agreement {
   items: number;
   percent: number;
@@ -64,7 +71,10 @@ export interface LevelMean {
 export interface Accuracy extends Correlations, Errors, Yardsticks {
   /** The kind of observed result behind `items`, the correlations, `byGrade` and the yardsticks. */
   measure: Measure;
-  calibrated: null;
+  /** Of a calibration fitted to these items, cross-validated. Null when too few have an observed percent. */
+  calibrated: CalibratedErrors | null;
+  /** Of the calibrations already in use, on the items that they were not made from. */
+  adopted: CalibratedErrors | null;
   byGrade: (Correlations & Errors & { grade: number })[];
   /** The other kinds of result that the file has, each on the items that have it. */
   otherMeasures: (Correlations & { measure: Measure })[];

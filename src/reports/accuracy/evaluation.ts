@@ -1,4 +1,6 @@
 import type { Item } from "../../items/item.js";
+import type { Run } from "../../runs/run.js";
+import { evidenceIn, type Evidence } from "../calibration/anchors.js";
 import type { ChartSpec } from "../charts/chart.js";
 import type { DrawChart } from "../charts/draw.js";
 import { html, type Html } from "../html.js";
@@ -9,21 +11,25 @@ import { blocksHtml, blocksText } from "./blocks.js";
 import { clusterChart } from "./charts/cluster-chart.js";
 import { accuracyByLevelChart, levelByDifficultyChart } from "./charts/level-charts.js";
 import { predictedAgainstObservedChart } from "./charts/scatter-chart.js";
-import { accuracyFindings } from "./findings.js";
+import { accuracyFindings, accuracySummary } from "./findings.js";
 import { measureAccuracy, withRealGrades } from "./measure-accuracy.js";
 import { pointsOf } from "./observed.js";
 
 /** A run's comparison with real results, in each form that it is shown in. */
 export interface Evaluation {
   accuracy: Accuracy;
+  evidence: Evidence;
+  /** The main findings, in a few sentences. */
+  summary: string;
   text: string;
   /** Only what was measured is charted: a direct estimate has no levels and no clusters. */
   charts: ChartSpec[];
   section(draw: DrawChart): Promise<Html>;
 }
 
-export function evaluationOf(report: Report, asRead: Item[]): Evaluation {
-  const accuracy = measureAccuracy(report, asRead);
+export function evaluationOf(run: Run, report: Report, asRead: Item[]): Evaluation {
+  const evidence = evidenceIn(run, report, asRead);
+  const accuracy = measureAccuracy(report, asRead, evidence);
   const { measure, byLevel, byDifficulty, clusters, groupedBy } = accuracy;
   const points = pointsOf(withRealGrades(report, asRead), measure);
   const findings = accuracyFindings(accuracy);
@@ -35,6 +41,8 @@ export function evaluationOf(report: Report, asRead: Item[]): Evaluation {
   ].flat();
   return {
     accuracy,
+    evidence,
+    summary: accuracySummary(accuracy),
     text: blocksText(findings),
     charts,
     section: async (draw) => html`${blocksHtml(findings)}${await pictures(charts, draw)}`,

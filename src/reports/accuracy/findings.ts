@@ -1,13 +1,13 @@
 import { count } from "../../common/words.js";
 import { shownInterval } from "../percent.js";
 import { bandNames } from "../wording.js";
-import type { Accuracy, Agreement, Correlations, Errors, Yardstick } from "./accuracy.js";
+import type { Accuracy, Agreement, CalibratedErrors, Correlations, Errors, Yardstick } from "./accuracy.js";
 import type { Block } from "./blocks.js";
 import { signOf } from "./mean-interval.js";
 import { easiestFirst } from "./observed.js";
 import { measureNames, shownNumber, shownRate, shownWithin } from "./shown.js";
 
-function verdict({ pearson, pearsonInterval, items, tooFew }: Accuracy): Block[] {
+function verdict({ pearson, pearsonInterval, items, tooFew }: Accuracy): string[] {
   if (pearson === null) return [];
   const figure = `Pearson ${shownWithin(pearson, pearsonInterval)} within grade, on ${count(items, "item")}`;
   const meaning = {
@@ -46,7 +46,7 @@ function correlationTable(accuracy: Accuracy): Block[] {
   ];
 }
 
-function errorLines({ raw: { mae, items, bias, overBaseline }, baseline }: Errors): Block[] {
+function errorLines({ raw: { mae, items, bias, overBaseline }, baseline }: Errors): string[] {
   if (mae === null || bias === null) return [];
   const error = `Mean absolute error: ${shownNumber(mae, 1)} points on ${count(items, "item")}, uncalibrated.`;
   const lean = `Predicted less observed averages ${shownNumber(bias, 1)}.`;
@@ -56,6 +56,19 @@ function errorLines({ raw: { mae, items, bias, overBaseline }, baseline }: Error
   return [
     `${error} ${lean}`,
     `Guessing the mean of the other items: ${shownNumber(baseline.mae, 1)} points. The run is ${outcome} guessing: a difference of ${shownWithin(mean, interval, 1)}.`,
+  ];
+}
+
+function calibratedLines({ calibrated, adopted }: Accuracy): string[] {
+  const line = (what: string, own: CalibratedErrors | null): string[] =>
+    own
+      ? [
+          `${what}: ${shownNumber(own.mae, 1)} points on ${count(own.items, "item")}, and the 80% interval held for ${Math.round(own.coverage)}%.`,
+        ]
+      : [];
+  return [
+    ...line("Calibrated on these items, cross-validated", calibrated),
+    ...line("With the calibration already in use", adopted),
   ];
 }
 
@@ -106,6 +119,14 @@ function levelTable({ byLevel, byDifficulty, groupedBy }: Accuracy): Block[] {
   return [{ table: [["Mean by level", "All items", ...groups], ...rows] }];
 }
 
+export function accuracySummary(accuracy: Accuracy): string {
+  return [
+    `Compared with your ${measureNames[accuracy.measure]}:`,
+    ...verdict(accuracy),
+    ...errorLines(accuracy).slice(0, 1),
+  ].join(" ");
+}
+
 export function accuracyFindings(accuracy: Accuracy): Block[] {
   return [
     { heading: `Compared with ${measureNames[accuracy.measure]}` },
@@ -113,6 +134,7 @@ export function accuracyFindings(accuracy: Accuracy): Block[] {
     ...accuracy.notes.map((warning) => ({ warning })),
     ...correlationTable(accuracy),
     ...errorLines(accuracy),
+    ...calibratedLines(accuracy),
     ...yardstickTable(accuracy),
     ...agreementBlocks(accuracy),
     ...levelTable(accuracy),

@@ -1,8 +1,10 @@
 import type { Item } from "../../items/item.js";
 import { mean } from "../../psychometrics/sums.js";
+import { calibrationsFrom, type Evidence } from "../calibration/anchors.js";
 import type { Band, ItemResult, Report } from "../report.js";
 import type { Accuracy } from "./accuracy.js";
 import { agreementOf } from "./agreement.js";
+import { crossValidated, ofAdopted } from "./calibrated-errors.js";
 import { correlationsOf } from "./correlations.js";
 import { errorsOf } from "./errors.js";
 import { levelMeans } from "./levels.js";
@@ -41,7 +43,7 @@ function thirds(results: ItemResult[]): { result: ItemResult; real?: Band }[] {
 }
 
 /** `asRead` is the run's items as the file gave them, those with no result too. */
-export function measureAccuracy(report: Report, asRead: Item[]): Accuracy {
+export function measureAccuracy(report: Report, asRead: Item[], evidence: Evidence): Accuracy {
   const results = withRealGrades(report, asRead);
   const items = results.map(({ item }) => item);
   const measure = leadingMeasure(items.some(isObserved) ? items : asRead);
@@ -55,7 +57,8 @@ export function measureAccuracy(report: Report, asRead: Item[]): Accuracy {
     measure,
     ...correlationsOf(points),
     ...errorsOf(results),
-    calibrated: null,
+    calibrated: crossValidated(calibrationsFrom(evidence)),
+    adopted: ofAdopted(results),
     byGrade: byGrade(points).map(({ grade, points: own }) => ({
       grade,
       ...correlationsOf(own),

@@ -3,24 +3,35 @@ import type { Setup } from "../../simulation/setup.js";
 import type { ItemResult } from "../report.js";
 
 /**
- * The whole sampling interval must lie within this many points of a threshold, or past it. At the default thresholds
+ * The whole interval must lie within this many points of a threshold, or past it. At the default thresholds
  * that asks nothing more of a class of 100, and keeps a small class from flagging an ordinary item by luck.
  */
 const slack = 10;
 
-export function isTooEasy({ simulatedPercent, samplingInterval }: ItemResult, { thresholds }: Setup): boolean {
-  const [low] = samplingInterval ?? [simulatedPercent];
-  return simulatedPercent > thresholds.tooEasyAbove && low > thresholds.tooEasyAbove - slack;
+export function isTooEasy(
+  {
+    percentCorrect,
+    predictionInterval,
+    samplingInterval,
+  }: Pick<ItemResult, "percentCorrect" | "predictionInterval" | "samplingInterval">,
+  { thresholds }: Setup,
+): boolean {
+  const [low] = predictionInterval ?? samplingInterval ?? [percentCorrect];
+  return percentCorrect > thresholds.tooEasyAbove && low > thresholds.tooEasyAbove - slack;
 }
 
-function isTooHard({ simulatedPercent, samplingInterval }: ItemResult, { thresholds }: Setup): boolean {
-  const high = samplingInterval?.[1] ?? simulatedPercent;
-  return simulatedPercent < thresholds.tooHardUnder && high < thresholds.tooHardUnder + slack;
+function isTooHard(
+  { percentCorrect, predictionInterval, samplingInterval }: ItemResult,
+  { thresholds }: Setup,
+): boolean {
+  const high = (predictionInterval ?? samplingInterval)?.[1] ?? percentCorrect;
+  return percentCorrect < thresholds.tooHardUnder && high < thresholds.tooHardUnder + slack;
 }
 
 /** Decimals are shown only where a whole number would not seem to be past the limit. */
-function figure({ simulatedPercent, basis }: ItemResult, limit: number): string {
-  const shown = Math.round(simulatedPercent) === limit ? simulatedPercent : Math.round(simulatedPercent);
+function figure({ percentCorrect, basis, calibrated }: ItemResult, limit: number): string {
+  const shown = Math.round(percentCorrect) === limit ? percentCorrect : Math.round(percentCorrect);
+  if (calibrated) return `About ${shown}% are predicted to get it right`;
   return basis === "sampled" ? `The simulated class scored ${shown}%` : `The model estimates ${shown}% correct`;
 }
 

@@ -49,7 +49,8 @@ export function fallsWithLevel(result: ItemResult, setup: Setup): Finding | unde
 export function isAtCeiling(result: ItemResult, setup: Setup): boolean {
   const levels = heardLevels(result, setup);
   const { tooEasyAbove } = setup.thresholds;
-  return levels.length > 1 && isTooEasy(result, setup) && levels.every(({ percent }) => percent > tooEasyAbove);
+  const simulated = { ...result, percentCorrect: result.simulatedPercent, predictionInterval: null };
+  return levels.length > 1 && isTooEasy(simulated, setup) && levels.every(({ percent }) => percent > tooEasyAbove);
 }
 
 export function ceiling(result: ItemResult, setup: Setup): Finding | undefined {

@@ -95,6 +95,14 @@ export class RequestStore<State> {
     return this.select("conversation = ? OR user = ? ORDER BY rowid DESC LIMIT ?", conversation, user, limit);
   }
 
+  /** Those whose state names one of the runs. */
+  withRuns(runIds: string[]): StoredRequest<State>[] {
+    return this.select(
+      `EXISTS (SELECT 1 FROM json_each(?) WHERE instr(state, json_quote(value)) AND value IN (SELECT id FROM runs))`,
+      JSON.stringify(runIds),
+    );
+  }
+
   private select(condition: string, ...values: (string | number)[]): StoredRequest<State>[] {
     return this.db
       .all<Row>(`SELECT * FROM requests WHERE ${condition}`, ...values)
