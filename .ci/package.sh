@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Installs the packed package outside the checkout, and has a real model sit an item: prompts, data and fonts must ship.
+set -euo pipefail
+model=$1
+checkout=$(cd "$(dirname "$0")/.." && pwd)
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cd "$folder"
+
+npm pack --silent --ignore-scripts --pack-destination . "$checkout" >/dev/null
+echo '{ "private": true }' >package.json
+npm install --no-audit --no-fund ./itempilot-*.tgz
+head -n 1 node_modules/itempilot/data/examples.jsonl >item.jsonl
+ITEMPILOT_HOME=$folder/home ITEMPILOT_MODEL=$model npx --no itempilot estimate item.jsonl --students 20 --no-review --out out
+test -s out/report.html
+test -s out/results.xlsx
+ls out/*.png
