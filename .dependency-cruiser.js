@@ -18,7 +18,7 @@ const owners = {
   "@slack/|ws/": "bot|playground",
   "@langchain/openai/|node-llama-cpp/": "models",
   "@langchain/core/|langchain/": "models|agent",
-  "libsql/": "runs",
+  "libsql/|ioredis/|bull/": "runs",
 };
 
 export default {
@@ -42,6 +42,12 @@ export default {
       severity: "error",
       from: { path: "^src/playground/browser/" },
       to: { pathNot: "^src/playground/browser/", dependencyTypesNot: ["type-only"] },
+    },
+    {
+      name: "bull-in-one-file",
+      severity: "error",
+      from: { path: "^src/", pathNot: "^src/runs/redis/bull\\.ts$" },
+      to: { path: "node_modules/bull/" },
     },
     ...Object.entries(mayImport).map(([part, others]) => ({
       name: `${part}-imports`,

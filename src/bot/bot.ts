@@ -1,4 +1,5 @@
-import { App, LogLevel, type Logger as SlackLogger } from "@slack/bolt";
+import type { RequestListener } from "node:http";
+import { App, LogLevel, SocketModeReceiver, type Logger as SlackLogger } from "@slack/bolt";
 import { WebClient } from "@slack/web-api";
 import type { Logger } from "pino";
 import { messageOf, UserError } from "../common/user-error.js";
@@ -15,6 +16,8 @@ export interface SlackSettings {
   /** Socket Mode with an app token; otherwise signed HTTP. */
   receiver: { appToken: string } | { signingSecret: string; port: number };
   apiUrl?: string;
+  /** Answers at /health, beside the events that come over HTTP. */
+  health?: RequestListener;
 }
 
 const timeout = 15_000;
@@ -45,9 +48,9 @@ function startFailure(setting: string): (error: unknown) => never {
 
 /** Resolves once the bot is listening and has taken up what was left unfinished. */
 export async function startBot(
-  { botToken, receiver, apiUrl }: SlackSettings,
+  { botToken, receiver, apiUrl, health }: SlackSettings,
   services: Services,
-): Promise<{ stop(): Promise<void> }> {
+): Promise<{ connected(): boolean; stop(): Promise<void> }> {
   const { log, runner } = services;
   const logger = slackLogger(log);
   const slackApiUrl = apiUrl?.replace(/\/*$/, "/");
@@ -64,9 +67,20 @@ export async function startBot(
     team_id: homeTeam = "",
   } = await withRetries(() => client.auth.test()).catch(startFailure("SLACK_BOT_TOKEN"));
 
+  // Were the client to run out of tries at opening a dropped socket again, it would end the process.
+  const retryConfig = { forever: true, retries: 10, maxTimeout: 30_000 };
+  const socket =
+    "appToken" in receiver
+      ? new SocketModeReceiver({
+          ...receiver,
+          logger,
+          installerOptions: { clientOptions: { slackApiUrl, timeout, retryConfig } },
+        })
+      : undefined;
+  const customRoutes = health && [{ path: "/health", method: "GET", handler: health }];
   const app = new App({
     authorize: () => Promise.resolve({ botToken, botUserId, botId }),
-    ...("appToken" in receiver ? { socketMode: true, ...receiver } : receiver),
+    ...(socket ? { receiver: socket } : { ...receiver, customRoutes }),
     logger,
     clientOptions: { slackApiUrl, timeout, retryConfig: { retries: 2 } },
   });
@@ -82,6 +96,7 @@ export async function startBot(
   await app.start().catch(startFailure("SLACK_APP_TOKEN"));
   desk.open();
   return {
+    connected: () => !socket || socket.client.websocket?.isActive() === true,
     async stop() {
       await app.stop();
       await desk.close();

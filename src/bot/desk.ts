@@ -21,6 +21,8 @@ export class Desk {
   private readonly pausedUntil = new Map<string, number>();
   /** By thread. Each request is understood in the light of those before it, so they take turns at that. */
   private readonly understanding = new Map<string, Promise<unknown>>();
+  /** Requests that came while the store could not be written. */
+  private readonly unstored = new Map<string, Request>();
   private timer?: NodeJS.Timeout;
 
   constructor(readonly parts: BotParts) {}
@@ -51,7 +53,16 @@ export class Desk {
       open: true,
       state: { ...state, attempts: 0, runIds: [] },
     };
-    if (this.parts.requests.claim(request)) this.start(request);
+    try {
+      if (this.parts.requests.claim(request)) this.start(request);
+    } catch (error) {
+      this.parts.log.error({ request: key, error: messageOf(error) }, "A request could not be stored, and is held");
+      if (this.unstored.has(key)) return;
+      this.unstored.set(key, request);
+      const text =
+        "I cannot write to my store; its disk may be full. Tell whoever runs me. I will answer once I can, unless I am restarted first.";
+      this.parts.client.chat.postEphemeral({ channel: conversation, user, text }).catch(() => undefined);
+    }
   }
 
   stop(requests: Request[]): void {
@@ -65,6 +76,10 @@ export class Desk {
 
   private patrol(): void {
     try {
+      for (const [key, request] of this.unstored) {
+        this.parts.requests.claim(request);
+        this.unstored.delete(key);
+      }
       const held = new Map(this.parts.requests.renew().map((request) => [request.key, request.stopped]));
       for (const [key, { work }] of this.working)
         if (!held.has(key) && work.request.open) work.halt.abort(new HandedOver());
@@ -108,7 +123,10 @@ export class Desk {
       view = await answer(work);
     } catch (error) {
       if (error instanceof HandedOver || isPassing(error)) throw error;
-      if (!(error instanceof UserError)) this.parts.log.error({ request: request.key, err: error }, "A request failed");
+      // Only its code: the message may quote an item.
+      if (error instanceof UserError)
+        this.parts.log.info({ request: request.key, code: error.code }, "A request was stopped");
+      else this.parts.log.error({ request: request.key, err: error }, "A request failed");
       view = failureView(error, request);
     }
     request.state.headline = view.text.split("\n", 1)[0];

@@ -9,6 +9,8 @@ import { registerEstimate } from "./commands/estimate.js";
 import { registerEvaluate } from "./commands/evaluate.js";
 import { registerRead } from "./commands/read.js";
 import { registerServe } from "./commands/serve.js";
+import { registerWorker } from "./commands/worker.js";
+import { exitStatus } from "./output.js";
 
 const { version, description } = packageJson(
   "package.json",
@@ -17,6 +19,7 @@ const { version, description } = packageJson(
 const program = new Command("itempilot").description(description).version(version).exitOverride();
 for (const register of [
   registerServe,
+  registerWorker,
   registerEstimate,
   registerEvaluate,
   registerAudition,
@@ -41,6 +44,6 @@ try {
         JSON.stringify({ items: [], problems: [{ where: "the command", message: messageOf(error) }] }, null, 2),
       );
     }
-    process.exitCode = wrongUsage || error instanceof UserError ? 2 : 1;
+    process.exitCode = wrongUsage ? 2 : error instanceof UserError ? exitStatus([], error) : 1;
   }
 }

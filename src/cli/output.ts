@@ -1,7 +1,7 @@
 import type { UserError } from "../common/user-error.js";
 
 /** Faults of the moment, which no change of flag or setting would mend. */
-const passing = ["endpoint_down", "stopped"];
+const passing = ["endpoint_down", "stopped", "over_budget", "no_redis", "no_worker", "disk_full"];
 
 /** 0 done; 1 some item or input failed; 2 wrong usage or settings. */
 export function exitStatus(problems: unknown[], stopped?: UserError): number {

@@ -4,11 +4,12 @@ import { messageOf } from "../common/user-error.js";
 import { modelSource } from "../models/open-models.js";
 import type { DrawChart } from "../reports/charts/draw.js";
 import { InProcessQueue } from "../runs/queue.js";
+import { RedisQueue } from "../runs/redis/redis-queue.js";
 import { Runner } from "../runs/runner.js";
 import type { AskAbove } from "../runs/size.js";
 import type { Budgets } from "../runs/store/spend-store.js";
 import { Store } from "../runs/store/store.js";
-import { readSettings, type Settings } from "./settings.js";
+import { modelSettings, readSettings, type Settings } from "./settings.js";
 import { readTeamConfig } from "./team-config.js";
 
 export interface Parts {
@@ -26,18 +27,10 @@ export function assemble(warn: (message: string) => void): Parts {
   const settings = readSettings();
   const { library, prices, thresholds, askAbove, budgets, admins, otherWorkspaces, retentionDays, ...usual } =
     readTeamConfig(settings.ITEMPILOT_HOME);
-  const source = modelSource({
-    baseUrl: settings.ITEMPILOT_BASE_URL,
-    apiKey: settings.ITEMPILOT_API_KEY,
-    names: settings.models,
-    directory: settings.modelFolder,
-  });
-  const runner = new Runner(
-    new Store(settings.ITEMPILOT_HOME),
-    new InProcessQueue(settings.ITEMPILOT_CONCURRENCY),
-    source,
-    prices,
-  );
+  const source = modelSource(modelSettings(settings));
+  const { REDIS_URL: redisUrl, ITEMPILOT_CONCURRENCY: concurrency } = settings;
+  const queue = redisUrl ? new RedisQueue(redisUrl, warn) : new InProcessQueue(concurrency);
+  const runner = new Runner(new Store(settings.ITEMPILOT_HOME), queue, source, prices, budgets);
   if (retentionDays) keepOnly(retentionDays, runner.store, warn);
   const draw: DrawChart = async (spec) => {
     const { chartDrawer } = await import("../reports/charts/draw.js");

@@ -1,5 +1,3 @@
-import { once } from "node:events";
-import { destination, pino } from "pino";
 import { Agent } from "../agent/agent.js";
 import { startBot, type SlackSettings } from "../bot/bot.js";
 import { packageText } from "../common/package-files.js";
@@ -9,8 +7,10 @@ import { optionLetter, type Item } from "../items/item.js";
 import { readFile } from "../items/read.js";
 import { agentModel } from "../models/agent-model.js";
 import { startPlayground } from "../playground/playground.js";
+import { healthHandler, redisHealth, serveHealth } from "./health.js";
 import { assemble } from "./parts.js";
-import type { Settings } from "./settings.js";
+import { openLog, toldToStop } from "./service.js";
+import { readSettings, type Settings } from "./settings.js";
 
 type SlackVariables = Pick<Settings, "SLACK_BOT_TOKEN" | "SLACK_APP_TOKEN" | "SLACK_SIGNING_SECRET" | "SLACK_API_URL">;
 
@@ -48,7 +48,7 @@ async function examples(): Promise<{ label: string; text: string }[]> {
 
 /** Runs the bot until the process is told to end. What is unfinished then is taken up at the next start. */
 export async function serve(): Promise<void> {
-  const log = pino({ base: undefined }, destination({ dest: 2, sync: true }));
+  const log = openLog(readSettings());
   const { settings, ...parts } = assemble((message) => log.warn(message));
   const { ITEMPILOT_BASE_URL: baseUrl, ITEMPILOT_API_KEY: apiKey, models: names, PORT: port } = settings;
   const agent = new Agent({
@@ -67,14 +67,21 @@ export async function serve(): Promise<void> {
   const inSlack = settings.SLACK_BOT_TOKEN ?? settings.SLACK_APP_TOKEN ?? settings.SLACK_SIGNING_SECRET;
   const playground = inSlack ? undefined : await startPlayground({ port, examples: await examples() });
   const slack = slackSettings(playground?.slack.env ?? settings, port);
-  const bot = await startBot(slack, { ...parts, agent, log });
+  const health = healthHandler(async () => {
+    parts.runner.store.checkWritable();
+    if (!bot.connected()) throw new UserError("no_slack", "The socket to Slack is closed.");
+    return redisHealth(settings.REDIS_URL, { needsWorker: true });
+  });
+  const bot = await startBot({ ...slack, health }, { ...parts, agent, log });
+  const stopping = toldToStop(log);
+  if (!playground && "appToken" in slack.receiver) await serveHealth(settings.healthPort, health, log);
   if (playground) console.log(`No Slack token is set, so this is the local playground: ${playground.url}`);
   else
     console.log(
       `ItemPilot is listening ${"appToken" in slack.receiver ? "in Socket Mode" : `on port ${port}, at /slack/events`}.`,
     );
 
-  await Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
+  await stopping;
   await bot.stop();
   await playground?.stop();
   // A model's download cannot be called off, and would keep the process alive.

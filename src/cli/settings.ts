@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import envPaths from "env-paths";
 import { z } from "zod";
 import { messageOf, UserError } from "../common/user-error.js";
+import type { ModelSettings } from "../models/open-models.js";
 
 const whole = (least: number, most: number): z.ZodType<number> => {
   const error = `must be a whole number from ${least} to ${most}`;
@@ -21,6 +22,10 @@ const schema = z.object({
   ITEMPILOT_AGENT_MODEL: text,
   ITEMPILOT_HOME: z.string().default(() => envPaths("itempilot", { suffix: "" }).data),
   ITEMPILOT_CONCURRENCY: whole(1, 1000).default(8),
+  ITEMPILOT_REQUESTS_PER_MINUTE: whole(1, 1_000_000).optional(),
+  REDIS_URL: z
+    .url({ protocol: /^rediss?$/, hostname: /./, error: "must be an address such as redis://localhost:6379" })
+    .optional(),
   QUICKCHART_URL: address,
   PORT: whole(0, 65_535).default(3000),
   SLACK_BOT_TOKEN: text,
@@ -32,6 +37,8 @@ const schema = z.object({
 export interface Settings extends z.infer<typeof schema> {
   models: string[];
   modelFolder: string;
+  /** `PORT` when it is set outright. A process that needs no port opens one only then. */
+  healthPort?: number;
 }
 
 /** From the environment and, beneath it, `.env` in the working folder. An empty value counts as unset. */
@@ -57,5 +64,16 @@ export function readSettings(): Settings {
     ITEMPILOT_HOME: home,
     models: [...new Set(models.filter(Boolean))],
     modelFolder: join(home, "models"),
+    healthPort: process.env.PORT?.trim() ? parsed.data.PORT : undefined,
+  };
+}
+
+export function modelSettings(settings: Settings): ModelSettings {
+  return {
+    baseUrl: settings.ITEMPILOT_BASE_URL,
+    apiKey: settings.ITEMPILOT_API_KEY,
+    names: settings.models,
+    directory: settings.modelFolder,
+    requestsPerMinute: settings.ITEMPILOT_REQUESTS_PER_MINUTE,
   };
 }

@@ -45,6 +45,8 @@ export interface Model {
   readonly concurrency?: number;
   /** The largest `n` worth asking for, as far as is known yet. */
   readonly maxChoices: number;
+  /** Passes on what a worker has learnt of `maxChoices`. */
+  limitChoices?(most: number): void;
   /** Throws a `CallError` when this call failed, and a `UserError` when no call can succeed until a setting changes. */
   complete(request: ModelRequest, options: CallOptions): Promise<Completion>;
 }

@@ -1,5 +1,7 @@
 import { defaultModel, resolveEndpoint } from "./hosted/endpoint.js";
 import { HostedModel } from "./hosted/hosted-model.js";
+import { OwnPace } from "./hosted/pace.js";
+import { Throttle } from "./hosted/throttle.js";
 import { defaultLocalModel, namedModel } from "./local/choose.js";
 import type { Model, OnPreparing } from "./model.js";
 
@@ -10,20 +12,25 @@ export interface ModelSettings {
   names: string[];
   /** Where fetched models are kept. */
   directory: string;
+  /** For all the endpoint's models together. */
+  requestsPerMinute?: number;
 }
 
 /** Gives the models, fetching them if need be. Throws a `UserError` that says what to set when there are none. */
 export type ModelSource = (onPreparing: OnPreparing) => Promise<Model[]>;
 
 /** Checks the settings now, and opens the models at first use, once for all callers. A failure is tried afresh. */
-export function modelSource({ baseUrl, apiKey, names, directory }: ModelSettings): ModelSource {
+export function modelSource({ baseUrl, apiKey, names, directory, requestsPerMinute }: ModelSettings): ModelSource {
   const endpoint = baseUrl === undefined ? undefined : resolveEndpoint(baseUrl, apiKey);
   const waiting = new Set<OnPreparing>();
   const tellAll: OnPreparing = (step) => waiting.forEach((listener) => listener(step));
 
   async function open(): Promise<Model[]> {
     if (endpoint) {
-      return (names.length ? names : [await defaultModel(endpoint)]).map((name) => new HostedModel(endpoint, name));
+      const throttle = new Throttle(new OwnPace(), requestsPerMinute);
+      return (names.length ? names : [await defaultModel(endpoint)]).map(
+        (name) => new HostedModel(endpoint, name, throttle),
+      );
     }
     if (names.length === 0) return [await defaultLocalModel(directory, tellAll)];
     const models: Model[] = [];

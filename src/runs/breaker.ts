@@ -1,8 +1,10 @@
 import { UserError } from "../common/user-error.js";
-import { CallError, type CallOptions, type Model } from "../models/model.js";
+import { CallError, type ModelRequest } from "../models/model.js";
 
 const failuresInARow = 6;
 const probe = { prompt: "Say OK.", temperature: 0, topP: 1, maxTokens: 16, n: 1, seed: 1 };
+
+type Send = (request: ModelRequest) => Promise<unknown>;
 
 /**
  * Tells an endpoint that is down from prompts that it chokes on. Without it, a dead endpoint would cost every student
@@ -17,15 +19,15 @@ export class Breaker {
   }
 
   /** Throws a `UserError` once calls keep failing and a trivial one fails too. */
-  async failed(model: Model, error: CallError, options: CallOptions): Promise<void> {
+  async failed(error: CallError, send: Send): Promise<void> {
     if (error.kind !== "unavailable" || ++this.failures < failuresInARow) return;
-    this.checking ??= this.check(model, options).finally(() => (this.checking = undefined));
+    this.checking ??= this.check(send).finally(() => (this.checking = undefined));
     await this.checking;
   }
 
-  private async check(model: Model, options: CallOptions): Promise<void> {
+  private async check(send: Send): Promise<void> {
     try {
-      await model.complete(probe, options);
+      await send(probe);
     } catch (error) {
       if (!(error instanceof CallError)) throw error;
       if (error.kind === "unavailable") {

@@ -29,6 +29,8 @@ export function wantedCalls(plan: Plan, models: Model[], position: number, draws
   });
 }
 
+export const idOf = ({ calls }: Job): string => hashOf(...calls.map(({ drawId }) => drawId));
+
 /** Calls that put the same question to the same model go as one request, as far as the model allows. */
 export function jobsFor(calls: WantedCall[], seed: number): Job[] {
   const jobs: Job[] = [];

@@ -1,21 +1,23 @@
-import PQueue from "p-queue";
 import type { CallOptions, Completion, Model, ModelRequest } from "../models/model.js";
+import { Turns, type Claim } from "./turns.js";
 
-export interface JobOptions extends CallOptions {
-  /** Urgent jobs overtake all others that are waiting. */
-  urgent: boolean;
+export interface JobOptions extends CallOptions, Claim {
+  /** The same whenever the same draws are asked for, so that a result can outlive the process that asked. */
+  id: string;
+  /** Stores the result. The queue holds on to it until this has returned. */
+  commit: (completion: Completion) => void;
 }
 
-/** Carries model calls out. It stores nothing: the runner commits each result. */
+/** Carries model calls out. */
 export interface CallQueue {
-  /** How many calls to this model are in flight at most. */
+  /** How many calls to this model are in flight at most, as far as is known yet. */
   concurrency(model: Model): number;
-  /** Settles as `Model.complete` does. */
+  /** Settles as `Model.complete` does, after the commit. */
   add(model: Model, request: ModelRequest, options: JobOptions): Promise<Completion>;
 }
 
 export class InProcessQueue implements CallQueue {
-  private readonly queues = new Map<number, PQueue>();
+  private readonly turns = new Map<number, Turns>();
 
   constructor(private readonly limit: number) {}
 
@@ -23,17 +25,15 @@ export class InProcessQueue implements CallQueue {
     return Math.min(this.limit, model.concurrency ?? Infinity);
   }
 
-  add(model: Model, request: ModelRequest, { urgent, ...options }: JobOptions): Promise<Completion> {
+  add(model: Model, request: ModelRequest, options: JobOptions): Promise<Completion> {
     // Models with the same limit share one queue: local ones share the processor, and hosted ones the endpoint.
     const concurrency = this.concurrency(model);
-    const queue = this.queues.get(concurrency) ?? new PQueue({ concurrency });
-    this.queues.set(concurrency, queue);
-    return queue.add(
-      async () => {
-        options.signal.throwIfAborted();
-        return model.complete(request, options);
-      },
-      { priority: Number(urgent) },
-    );
+    const turns = this.turns.get(concurrency) ?? new Turns(concurrency);
+    this.turns.set(concurrency, turns);
+    return turns.take(model, options, async () => {
+      const completion = await model.complete(request, options);
+      options.commit(completion);
+      return completion;
+    });
   }
 }

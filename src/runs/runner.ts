@@ -1,10 +1,12 @@
 import { UserError } from "../common/user-error.js";
 import type { Model, OnPreparing } from "../models/model.js";
 import type { ModelSource } from "../models/open-models.js";
+import { Treasury } from "./budget.js";
 import type { CallQueue } from "./queue.js";
 import { newRunId, type Plan, type Run } from "./run.js";
 import { Sitting, type Progress, type Shared } from "./sitting.js";
 import { sizeOf, type Prices, type Size } from "./size.js";
+import type { Budgets } from "./store/spend-store.js";
 import type { Store } from "./store/store.js";
 
 export type { OnPreparing, Progress };
@@ -33,8 +35,9 @@ export class Runner {
     queue: CallQueue,
     private readonly source: ModelSource,
     readonly prices: Prices = {},
+    budgets: Budgets = {},
   ) {
-    this.shared = { store, queue, inFlight: new Map() };
+    this.shared = { store, queue, treasury: new Treasury(store.spending, prices, budgets), inFlight: new Map() };
   }
 
   /** The models that are set, by name. Fetches a local one at first use. */

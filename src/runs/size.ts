@@ -1,7 +1,7 @@
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import { count, dollars } from "../common/words.js";
 import type { Model } from "../models/model.js";
-import type { Draw } from "../simulation/calls.js";
+import type { Draw, Question } from "../simulation/calls.js";
 import { mainCalls } from "../simulation/plan.js";
 import { wantedCalls } from "./jobs.js";
 import type { Plan } from "./run.js";
@@ -25,6 +25,11 @@ export interface Size {
 
 const charactersPerToken = 4;
 const tokensInBareAnswer = 10;
+
+/** If the reply runs to its token limit. NaN for a model with no price. */
+export function mostCostOf(prices: Prices, model: string, { prompt, maxTokens }: Question): number {
+  return costOf(prices, model, prompt.length / charactersPerToken, maxTokens);
+}
 
 /** Follows an item's plan through the store, as far as the first round that lacks a draw. */
 function storedDraws(

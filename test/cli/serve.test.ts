@@ -1,51 +1,35 @@
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { expect, test } from "vitest";
-import { askRibbon, imagesOf, startSlack, textOf } from "../support/bot.js";
+import { cardIn, patiently, startHalfway } from "../faults/support.js";
+import { askRibbon, startSlack, textOf } from "../support/bot.js";
 import { commandLine, onEndpoint } from "../support/cli.js";
-import { ablerWithLevel, gate, levelIn, startEndpoint } from "../support/endpoint.js";
+import { startEndpoint } from "../support/endpoint.js";
+import { freePort } from "../support/redis.js";
 
 const manifest = JSON.parse(readFileSync(new URL("../../slack-manifest.json", import.meta.url), "utf8"));
-const patiently = { timeout: 60_000 };
-const cardIn = (slack, ts) =>
-  slack.until(() => slack.thread(slack.channel, ts).find((reply) => imagesOf(reply).length === 2));
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
 
 test.each(["SIGKILL", "SIGTERM"])(
   "after %s in mid-run, serve finishes the run and updates the same reply",
   async (signal) => {
-    const held = gate();
-    const endpoint = await startEndpoint(
-      async (call) => (levelIn(call.prompt) > 1 && (await held.opened), ablerWithLevel(call)),
-    );
+    const { endpoint, holding, open, paidTwice } = await startHalfway();
     const slack = await startSlack({ scopes: manifest.oauth_config.scopes.bot });
     const { start } = commandLine({ ...onEndpoint(endpoint), ...slack.env });
     const first = start(["serve"]);
     await slack.connected();
     const { ts } = await slack.say({ text: askRibbon });
-    const reply = await slack.until(() =>
-      slack.thread(slack.channel, ts).find(({ text }) => text.includes("61 of 100")),
-    );
+    await holding(8);
+    const [reply] = slack.thread(slack.channel, ts);
     first.child.kill(signal);
     const { status, stderr } = await first.ended;
     expect(status).toBe(signal === "SIGTERM" ? 0 : null);
     expect(stderr).not.toContain("ribbon");
 
-    const before = endpoint.requests.length;
-    held.open();
+    open();
     start(["serve"]);
     expect(await cardIn(slack, ts)).toBe(reply);
     expect(slack.messages(slack.channel)).toEqual([reply]);
     expect(textOf(reply)).toMatch(/scored 75%[^]*100 answered/);
-    expect(endpoint.requests.length - before).toBe(40);
+    expect(paidTwice()).toBe(8);
   },
 );
 
@@ -61,6 +45,7 @@ test("with a signing secret, events come over HTTP, and unsigned ones are refuse
   expect(
     (await fetch(url, { method: "POST", headers: { "content-type": "application/json" }, body: "{}" })).status,
   ).toBe(401);
+  expect(await (await fetch(new URL("/health", url))).json()).toEqual({ status: "ok" });
 });
 
 test("with no Slack token, it serves the playground on loopback", async () => {

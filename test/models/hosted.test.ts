@@ -1,11 +1,15 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
 import { resolveEndpoint } from "../../src/models/hosted/endpoint.js";
 import { HostedModel } from "../../src/models/hosted/hosted-model.js";
+import { Throttle } from "../../src/models/hosted/throttle.js";
 import { modelSource } from "../../src/models/open-models.js";
-import { startEndpoint } from "../support/endpoint.js";
+import { gate, hang, startEndpoint } from "../support/endpoint.js";
 
 const request = { prompt: "Hello", temperature: 1, topP: 1, maxTokens: 50, n: 1, seed: 7 };
 const options = { signal: new AbortController().signal, onRequest: () => undefined };
+setMaxListeners(0, options.signal);
 const atOnce = { "retry-after": "0" };
 
 async function modelOn(script, apiKey = "sk-secret") {
@@ -89,6 +93,84 @@ test.each([
   const { endpoint, complete } = await modelOn(() => fault);
   await expect(complete()).rejects.toMatchObject({ name: "UserError", message: expect.stringContaining(message) });
   expect(endpoint.requests).toHaveLength(1);
+});
+
+describe("a 429", () => {
+  test("brings the calls in flight down to what the endpoint takes, and they rise again when it takes more", async () => {
+    let [busy, places, refused, most] = [0, 4, 0, 0];
+    const { complete } = await modelOn(async () => {
+      if (busy >= places) return (refused++, { status: 429, headers: atOnce });
+      most = Math.max(most, ++busy);
+      await sleep(40);
+      return (busy--, "fine");
+    });
+    const callers = (count) => {
+      const calls = Array(count).keys();
+      return Promise.all(
+        Array.from({ length: 24 }, async () => {
+          while (!calls.next().done) await complete();
+        }),
+      );
+    };
+    await callers(120);
+    // Without a limit, each of the 20 callers left over would be refused ten times and give up.
+    expect(refused).toBeLessThan(100);
+    places = Infinity;
+    await callers(200);
+    expect(most).toBeGreaterThan(4);
+  });
+
+  test("with Retry-After holds back every call, and not only the one refused", async () => {
+    const paused = gate();
+    const pace = { ms: 0, take: async () => pace.ms && 5, pause: async (ms) => paused.open((pace.ms = ms)) };
+    const endpoint = await startEndpoint(failingOnce({ status: 429, headers: { "retry-after": "0.05" } }));
+    const model = new HostedModel(resolveEndpoint(endpoint.url), "m", new Throttle(pace));
+    const first = model.complete(request, options);
+    expect(await paused.opened).toBe(50);
+    const second = model.complete(request, options);
+    await sleep(200);
+    expect(endpoint.requests).toHaveLength(1);
+    pace.ms = 0;
+    await Promise.all([first, second]);
+    expect(endpoint.requests).toHaveLength(3);
+  });
+});
+
+describe("a slow call", () => {
+  async function after(script, patience = { leastMs: 100, mostMs: 300_000 }) {
+    const endpoint = await startEndpoint(() => "fine");
+    const model = new HostedModel(resolveEndpoint(endpoint.url), "m", undefined, patience);
+    // Enough that the first, which loads the client, is not the measure.
+    for (let call = 0; call < 20; call++) await model.complete(request, options);
+    Object.assign(endpoint, { script, requests: [] });
+    return { endpoint, complete: (prompt = "slow") => model.complete({ ...request, prompt }, options) };
+  }
+
+  test("is sent again, and the first answer is taken", async () => {
+    let calls = 0;
+    const { complete } = await after(() => (calls++ < 2 ? hang() : "spare"));
+    expect((await complete()).replies[0].text).toBe("spare");
+  });
+
+  test("is not thrown away for being long", async () => {
+    const [spared, state] = [gate(), { calls: 0 }];
+    const { complete } = await after(() =>
+      state.calls++ ? (spared.open(), hang()) : spared.opened.then(() => "long"),
+    );
+    expect((await complete()).replies[0].text).toBe("long");
+  });
+
+  test("is given up after four spares, when others are answered", async () => {
+    const { complete, endpoint } = await after(({ prompt }) => (prompt === "slow" ? hang() : "fine"));
+    const [slow] = await Promise.allSettled([complete(), complete("quick")]);
+    expect(slow.reason).toMatchObject({ name: "CallError", message: expect.stringContaining("gave no answer in") });
+    expect(endpoint.requests.filter(({ prompt }) => prompt === "slow")).toHaveLength(5);
+  });
+
+  test("stops the run when no call is answered at all", async () => {
+    const { complete } = await after(hang, { leastMs: 500, mostMs: 2000 });
+    await expect(complete()).rejects.toMatchObject({ code: "endpoint_down" });
+  });
 });
 
 describe("what an endpoint refuses", () => {

@@ -5,11 +5,10 @@ import { describe, expect, test, vi } from "vitest";
 import { leaseMs } from "../../src/runs/store/request-store.js";
 import { Store } from "../../src/runs/store/store.js";
 import { temporaryFolder } from "../support/cli.js";
-import { ablerWithLevel, gate, levelIn, ribbon, startEndpoint } from "../support/endpoint.js";
+import { ablerWithLevel, levelIn, other, ribbon, startEndpoint } from "../support/endpoint.js";
 import { runnerOn } from "../support/runs.js";
 
 const alone = { review: false };
-const other = (id) => ({ ...ribbon, id, stem: `${ribbon.stem} (${id})` });
 
 describe("stored draws", () => {
   test("answer the same question again, a larger class in part, and another seed or conversation not at all", async () => {
@@ -73,42 +72,6 @@ describe("stored draws", () => {
     const { runner, estimate } = runnerOn(await startEndpoint(() => text));
     const { run } = await estimate([ribbon], { ...alone, students: 1 });
     expect(runner.store.draws.of({ runId: run.id, position: 0 })[0].reply.text).toBe(text);
-  });
-});
-
-describe("the queue", () => {
-  test("keeps to its concurrency, and lets a single item overtake a batch", async () => {
-    const held = gate();
-    const endpoint = await startEndpoint(async (call) => (await held.opened, ablerWithLevel(call)));
-    const { estimate } = runnerOn(endpoint, { concurrency: 3 });
-    const wishes = { ...alone, students: 10 };
-    const batch = estimate(["a", "b", "c", "d"].map(other), wishes);
-    await expect.poll(() => endpoint.requests.length, { timeout: 60_000 }).toBe(3);
-    const queued = gate();
-    const single = estimate([other("urgent")], wishes, { onProgress: queued.open });
-    await queued.opened;
-    await new Promise(setImmediate);
-    held.open();
-    await Promise.all([batch, single]);
-    expect(endpoint.mostInFlight).toBe(3);
-    expect(endpoint.requests.findLastIndex(({ prompt }) => prompt.includes("urgent"))).toBeLessThan(20);
-  });
-
-  test("stops at an endpoint that is down, long before every student has tried", async () => {
-    const endpoint = await startEndpoint(() => ({ status: 503, headers: { "retry-after": "0" }, body: "Overloaded" }));
-    const { stopped, items, problems } = await runnerOn(endpoint).estimate([ribbon, other("b")], alone);
-    expect(stopped.message).toContain('answered 503: "Overloaded"');
-    expect(items).toEqual([]);
-    expect(problems.map(({ where }) => where)).toEqual(["the run", "item ribbon", "item b"]);
-    expect(endpoint.requests.length).toBeLessThan(200);
-  });
-
-  test("goes on past an item that the endpoint chokes on", async () => {
-    const choke = { status: 500, headers: { "retry-after": "0" } };
-    const endpoint = await startEndpoint((call) => (call.prompt.includes("(bad)") ? choke : ablerWithLevel(call)));
-    const { items, problems } = await runnerOn(endpoint).estimate([other("bad"), ribbon], { ...alone, students: 20 });
-    expect(items.map(({ id }) => id)).toEqual(["ribbon"]);
-    expect(problems).toMatchObject([{ where: "item bad", message: expect.stringContaining("20 calls failed") }]);
   });
 });
 

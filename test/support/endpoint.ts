@@ -71,6 +71,12 @@ export function ablerWithLevel({ prompt }) {
   return levelIn(prompt) === 0 ? "Answer: A" : "Answer: B";
 }
 
+/** Never answers. */
+export const hang = () => new Promise(() => undefined);
+
+/** `ribbon` in other words, so that it shares no draw with it. */
+export const other = (id) => ({ ...ribbon, id, stem: `${ribbon.stem} (${id})` });
+
 /** A promise with its resolver, to hold replies back until a test is ready. */
 export function gate() {
   let open;

@@ -16,12 +16,19 @@ export const setupFor = (wishes = {}, models = ["scripted"]) => chooseSetup(wish
 /** A real runner, queue and store in this process, on the given endpoint. */
 export function runnerOn(
   endpoint,
-  { models = ["scripted"], concurrency = 8, home = temporaryFolder(), prices = {} } = {},
+  {
+    models = ["scripted"],
+    concurrency = 8,
+    home = temporaryFolder(),
+    prices = {},
+    budgets = {},
+    queue = new InProcessQueue(concurrency),
+  } = {},
 ) {
   const store = new Store(home);
   onTestFinished(() => store.close());
   const source = modelSource({ baseUrl: endpoint.url, names: models, directory: home });
-  const runner = new Runner(store, new InProcessQueue(concurrency), source, prices);
+  const runner = new Runner(store, queue, source, prices, budgets);
   const plan = (items, wishes = {}, conversation = "test") => ({
     conversation,
     items,

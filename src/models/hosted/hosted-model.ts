@@ -8,6 +8,8 @@ import {
 } from "../model.js";
 import type { Endpoint } from "./endpoint.js";
 import { withRetries } from "./retry.js";
+import { Stragglers, usualPatience } from "./stragglers.js";
+import { Throttle } from "./throttle.js";
 
 /** The parts of a request that some endpoints refuse. */
 interface Optional {
@@ -16,32 +18,44 @@ interface Optional {
   seed: boolean;
 }
 
+let sending: Promise<typeof import("./send.js")> | undefined;
+
 /** A model at an OpenAI-compatible endpoint. It learns what the endpoint supports from its answers. */
 export class HostedModel implements Model {
   readonly ref: ModelRef;
   private readonly supported: Optional = { n: true, untrimmed: true, seed: true };
+  private readonly stragglers: Stragglers;
+  private mostChoices: number;
 
   constructor(
     private readonly endpoint: Endpoint,
     name: string,
+    private readonly throttle = new Throttle(),
+    patience = usualPatience,
   ) {
+    this.stragglers = new Stragglers(endpoint.host, patience);
+    this.mostChoices = endpoint.maxChoices;
     this.ref = { id: `${endpoint.baseUrl} ${name}`, name, host: endpoint.host };
   }
 
   get maxChoices(): number {
-    return this.supported.n ? this.endpoint.maxChoices : 1;
+    return this.supported.n ? this.mostChoices : 1;
+  }
+
+  limitChoices(most: number): void {
+    this.mostChoices = Math.min(this.mostChoices, most);
   }
 
   async complete(request: ModelRequest, options: CallOptions): Promise<Completion> {
     // A refusal seldom says what was refused, so parts are left out one by one. A part is given up for good only
     // when leaving it out was what helped: a prompt that is too long must not cost later calls their seed.
-    const using = { ...this.supported, n: this.supported.n && request.n > 1 };
+    const using = { ...this.supported, n: this.maxChoices > 1 && request.n > 1 };
     let leftOut: keyof Optional | undefined;
     for (;;) {
       try {
         const completion = await this.attempt(request, using, options);
         if (leftOut) this.supported[leftOut] = false;
-        if (using.n && completion.replies.length === 1) this.supported.n = false;
+        if (using.n && completion.replies.length < request.n) this.limitChoices(completion.replies.length);
         return completion;
       } catch (error) {
         leftOut = (["n", "untrimmed", "seed"] as const).find((part) => using[part]);
@@ -57,7 +71,7 @@ export class HostedModel implements Model {
     { signal, onRequest }: CallOptions,
   ): Promise<Completion> {
     // LangChain takes over half a second to load, and a run answered from the store never needs it.
-    const { send } = await import("./send.js");
+    const { send } = await (sending ??= import("./send.js"));
     const attempt = {
       ...request,
       model: this.ref.name,
@@ -65,9 +79,18 @@ export class HostedModel implements Model {
       seed: using.seed ? request.seed : undefined,
       fields: { ...(using.untrimmed ? this.endpoint.untrimmed : {}), ...this.endpoint.always },
     };
-    return withRetries(() => {
+    const { endpoint, throttle, stragglers } = this;
+    const sendOnce = (until: AbortSignal): Promise<Completion> => {
       onRequest();
-      return send(this.endpoint, attempt, signal);
-    }, signal);
+      return send(endpoint, attempt, until);
+    };
+    const raced = (): Promise<Completion> =>
+      stragglers.race({ ...request, n: attempt.n }, sendOnce, (until) => throttle.turn(until), signal);
+    const began = performance.now();
+    return withRetries(
+      () => throttle.run(raced, signal),
+      signal,
+      () => stragglers.answeredSince(began),
+    );
   }
 }

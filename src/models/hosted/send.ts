@@ -6,9 +6,6 @@ import { chatClient } from "./client.js";
 import type { Endpoint } from "./endpoint.js";
 import { checkResponse, connectionError } from "./failures.js";
 
-/** Generous, since a self-hosted server may queue a request behind all the others in flight. */
-const timeoutMs = 300_000;
-
 const usageSchema = z.object({ promptTokens: z.number().catch(0), completionTokens: z.number().catch(0) });
 
 export interface Attempt extends Omit<ModelRequest, "seed"> {
@@ -41,7 +38,7 @@ export async function send(endpoint: Endpoint, attempt: Attempt, signal: AbortSi
   const result = await chat
     .generate([[new HumanMessage(attempt.prompt)]], {
       seed: attempt.seed,
-      signal: AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]),
+      signal,
     })
     .catch((error: unknown) => {
       signal.throwIfAborted();

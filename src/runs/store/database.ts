@@ -6,9 +6,22 @@ import { migrations } from "./schema.js";
 
 type Parameter = string | number | null;
 
+function writing<T>(write: () => T): T {
+  try {
+    return write();
+  } catch (error) {
+    if (!/disk is full|disk I\/O error/.test(messageOf(error))) throw error;
+    throw new UserError(
+      "disk_full",
+      `The store could not be written (${messageOf(error)}). Make room on the disk of ITEMPILOT_HOME, then ask again: the answers so far are kept.`,
+    );
+  }
+}
+
 /** The SQLite file, which several processes on one machine may share. */
 export class Database {
   private readonly statements = new Map<string, Libsql.Statement>();
+  private inTransaction = false;
 
   private constructor(private readonly sqlite: Libsql.Database) {}
 
@@ -41,8 +54,12 @@ export class Database {
     });
   }
 
+  private version(): number {
+    return this.get<{ user_version: number }>("PRAGMA user_version")?.user_version ?? 0;
+  }
+
   private refuseIfNewer(path: string): number {
-    const version = this.get<{ user_version: number }>("PRAGMA user_version")?.user_version ?? 0;
+    const version = this.version();
     if (version <= migrations.length) return version;
     throw new UserError(
       "newer_store",
@@ -65,7 +82,7 @@ export class Database {
 
   /** Returns how many rows changed. */
   run(sql: string, ...parameters: Parameter[]): number {
-    return this.statement(sql).run(parameters).changes;
+    return writing(() => this.statement(sql).run(parameters).changes);
   }
 
   all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
@@ -77,17 +94,27 @@ export class Database {
     return this.statement(sql).get(parameters) as Row | undefined;
   }
 
-  /** Takes the write lock at the start, so that a busy store means a wait and not an error. */
+  /** Takes the write lock at the start, so that a busy store means a wait and not an error. One inside another joins it. */
   transaction<T>(work: () => T): T {
-    this.sqlite.exec("BEGIN IMMEDIATE");
+    if (this.inTransaction) return work();
+    writing(() => this.sqlite.exec("BEGIN IMMEDIATE"));
+    this.inTransaction = true;
     try {
       const result = work();
-      this.sqlite.exec("COMMIT");
+      writing(() => this.sqlite.exec("COMMIT"));
       return result;
     } catch (error) {
+      // After some errors, SQLite has rolled back already.
       if (this.sqlite.inTransaction) this.sqlite.exec("ROLLBACK");
       throw error;
+    } finally {
+      this.inTransaction = false;
     }
+  }
+
+  /** A write that changes nothing. */
+  touch(): void {
+    this.transaction(() => this.sqlite.exec(`PRAGMA user_version = ${this.version()}`));
   }
 
   close(): void {

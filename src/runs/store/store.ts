@@ -35,6 +35,16 @@ export class Store {
     return new RequestStore(this.db);
   }
 
+  /** All of the work is stored, or none. */
+  atOnce(work: () => void): void {
+    this.db.transaction(work);
+  }
+
+  /** Throws when the disk is full. */
+  checkWritable(): void {
+    this.db.touch();
+  }
+
   close(): void {
     this.db.close();
   }

@@ -1,0 +1,76 @@
+import type { Redis } from "ioredis";
+import { z } from "zod";
+import type { Completion, ModelRequest } from "../../models/model.js";
+import { prefix } from "./connection.js";
+
+/** How long a locker outlives a process that was killed. Its successor finds the results that came meanwhile. */
+const keptSeconds = 300;
+
+const requestSchema: z.ZodType<ModelRequest> = z.looseObject({
+  prompt: z.string(),
+  temperature: z.number(),
+  topP: z.number(),
+  maxTokens: z.number(),
+  n: z.number(),
+  seed: z.number(),
+});
+const completionSchema: z.ZodType<Completion> = z.looseObject({
+  served: z.string(),
+  replies: z.array(z.looseObject({ text: z.string(), truncated: z.boolean() })).min(1),
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+});
+
+const orderSchema = z.object({ model: z.object({ id: z.string(), name: z.string() }), request: requestSchema });
+export type Order = z.infer<typeof orderSchema>;
+
+export const resultSchema = z.intersection(
+  z.object({ requests: z.number() }),
+  z.union([
+    z.object({ completion: completionSchema, maxChoices: z.int().positive() }),
+    z.object({ failed: z.enum(["rejected", "unavailable"]), message: z.string() }),
+    z.object({ stopped: z.string(), message: z.string() }),
+  ]),
+);
+export type Result = z.infer<typeof resultSchema>;
+
+const contentSchema = z.object({ order: orderSchema.optional(), result: resultSchema.optional() });
+type Content = z.infer<typeof contentSchema>;
+
+const keyOf = (id: string): string => `${prefix}:call:${id}`;
+const parse = (text: unknown): Content => (typeof text === "string" ? contentSchema.parse(JSON.parse(text)) : {});
+
+/**
+ * A key for each job, that holds its request and then, in its place, its result. Unlike a Bull job, a key can expire,
+ * and can be removed while a worker has it: so item text never stays behind, and removing it calls the job off.
+ */
+export class Lockers {
+  constructor(private readonly redis: Redis) {}
+
+  /** Puts the order in unless something is there, renews the locker, and gives the result if there is one. */
+  async keep(id: string, order: Order): Promise<Result | undefined> {
+    const key = keyOf(id);
+    const [, , text] = await Promise.all([
+      this.redis.set(key, JSON.stringify({ order }), "EX", keptSeconds, "NX"),
+      this.redis.expire(key, keptSeconds),
+      this.redis.get(key),
+    ]);
+    return parse(text).result;
+  }
+
+  async open(id: string): Promise<Content> {
+    return parse(await this.redis.get(keyOf(id)));
+  }
+
+  async isKept(id: string): Promise<boolean> {
+    return (await this.redis.exists(keyOf(id))) === 1;
+  }
+
+  async putResult(id: string, result: Result): Promise<void> {
+    await this.redis.set(keyOf(id), JSON.stringify({ result }), "EX", keptSeconds, "XX");
+  }
+
+  async empty(id: string): Promise<void> {
+    await this.redis.del(keyOf(id));
+  }
+}

@@ -1,0 +1,145 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Redis } from "ioredis";
+import type { Logger } from "pino";
+import { UserError } from "../../common/user-error.js";
+import { CallError, type OnPreparing } from "../../models/model.js";
+import type { ModelSettings } from "../../models/open-models.js";
+import { workerModels, type WorkerModels } from "../../models/worker-models.js";
+import { JobLine } from "./bull.js";
+import { checkRedis } from "./check.js";
+import { connect } from "./connection.js";
+import { Lockers, type Order, type Result } from "./lockers.js";
+import { Roll, type WorkerEntry } from "./roll.js";
+import { SharedPace } from "./shared-pace.js";
+
+const patrolMs = 1000;
+
+export interface WorkerSettings {
+  url: string;
+  models: ModelSettings;
+  concurrency: number;
+  log: Logger;
+  onPreparing?: OnPreparing;
+}
+
+/** Makes the calls that runs leave in Redis, to its own endpoint with its own key. It keeps nothing. */
+export class Worker {
+  readonly entry: WorkerEntry;
+  private readonly lockers: Lockers;
+  private readonly roll: Roll;
+  private readonly line: JobLine;
+  private readonly inHand = new Map<AbortController, string>();
+  private timer?: NodeJS.Timeout;
+  private patrolling = false;
+
+  /** Throws a `UserError` when Redis or the models cannot be had. Once started, it waits for Redis to come back. */
+  static async start(settings: WorkerSettings): Promise<Worker> {
+    const { url, models, onPreparing = () => undefined } = settings;
+    await checkRedis(url, 10_000);
+    const redis = connect(url);
+    try {
+      const worker = new Worker(
+        settings,
+        redis,
+        await workerModels(models, (host) => new SharedPace(redis, host), onPreparing),
+      );
+      await worker.begin();
+      return worker;
+    } catch (error) {
+      redis.disconnect();
+      throw error;
+    }
+  }
+
+  private constructor(
+    private readonly settings: WorkerSettings,
+    private readonly redis: Redis,
+    private readonly models: WorkerModels,
+  ) {
+    this.entry = { host: models.host, concurrency: Math.min(settings.concurrency, models.concurrency ?? Infinity) };
+    this.lockers = new Lockers(redis);
+    this.roll = new Roll(redis);
+    this.line = new JobLine(settings.url, redis, models.host);
+  }
+
+  /** Calls in hand get `graceMs` to finish. The rest are called off, and their runs queue them again. */
+  async stop(graceMs = 5000): Promise<void> {
+    clearInterval(this.timer);
+    const drained = Promise.allSettled([this.roll.leave(this.entry), this.line.drain()]);
+    await Promise.race([drained, sleep(graceMs, undefined, { ref: false })]);
+    for (const call of this.inHand.keys()) call.abort();
+    await Promise.race([drained, sleep(1000, undefined, { ref: false })]);
+    this.line.disconnect();
+    this.redis.disconnect();
+  }
+
+  private async begin(): Promise<void> {
+    const { log } = this.settings;
+    await this.roll.sign(this.entry);
+    let away = false;
+    this.redis.on("reconnecting", () => {
+      if (!away) log.warn("Redis is out of reach, and will be waited for");
+      away = true;
+    });
+    this.redis.on("ready", () => {
+      if (away) log.info("Redis is back");
+      away = false;
+    });
+    this.timer = setInterval(() => void this.patrol(), patrolMs);
+    this.line
+      .process(this.entry.concurrency, (id) => this.handle(id))
+      .catch((error: unknown) => log.error({ err: error }, "Jobs could not be taken"));
+  }
+
+  /** Signs the roll, and calls off what is no longer wanted. */
+  private async patrol(): Promise<void> {
+    if (this.patrolling) return;
+    this.patrolling = true;
+    await Promise.allSettled([
+      this.roll.sign(this.entry),
+      ...[...this.inHand].map(async ([call, id]) => (await this.lockers.isKept(id)) || call.abort()),
+    ]);
+    this.patrolling = false;
+  }
+
+  /** A job may come twice, or after it was called off. */
+  private async handle(id: string): Promise<Result | undefined> {
+    const { order, result: earlier } = await this.lockers.open(id);
+    if (!order) return earlier;
+    const call = new AbortController();
+    this.inHand.set(call, id);
+    const result = await this.call(order, call.signal).finally(() => this.inHand.delete(call));
+    // A failure is only announced, never kept, so that asking again tries again.
+    if (result && "completion" in result) await this.lockers.putResult(id, result);
+    return result;
+  }
+
+  private async call({ model: ref, request }: Order, signal: AbortSignal): Promise<Result | undefined> {
+    const { log } = this.settings;
+    let requests = 0;
+    try {
+      const model = this.models.find(ref);
+      if (!model) {
+        throw new UserError(
+          "no_model",
+          `A worker does not have ${ref.name}. Give every worker the same ITEMPILOT_BASE_URL and ITEMPILOT_MODEL as the bot.`,
+        );
+      }
+      const completion = await model.complete(request, { signal, onRequest: () => requests++ });
+      return { requests, completion, maxChoices: model.maxChoices };
+    } catch (error) {
+      if (signal.aborted) return undefined;
+      // The provider's own words may quote the item, so they go to whoever asked, and not to the log.
+      if (error instanceof CallError) {
+        log.warn({ model: ref.name, kind: error.kind, status: error.status }, "A call failed");
+        return { requests, failed: error.kind, message: error.message };
+      }
+      if (error instanceof UserError) {
+        log.warn({ model: ref.name, code: error.code }, "A call stopped its run");
+        return { requests, stopped: error.code, message: error.message };
+      }
+      log.error({ model: ref.name, err: error }, "A call broke");
+      return { requests, failed: "unavailable", message: "A worker failed. The details are in its log." };
+    }
+  }
+}

@@ -1,0 +1,39 @@
+import PQueue from "p-queue";
+import { inTurn } from "../common/in-turn.js";
+import type { Model } from "../models/model.js";
+
+export interface Claim {
+  /** Stands for the run as well: the jobs that share a signal share a turn. */
+  signal: AbortSignal;
+  /** Urgent jobs overtake all others that are waiting. */
+  urgent: boolean;
+}
+
+/** A local model reuses the start of the previous prompt, so a run keeps it for about a class. */
+const localTurn = 100;
+
+/** Starts urgent jobs first, and those of other runs in turn, however many each has waiting (start-time fair queuing). */
+export class Turns {
+  private readonly queue: PQueue;
+  private readonly lastPlace = new WeakMap<AbortSignal, number>();
+  private serving = 0;
+
+  constructor(concurrency: number) {
+    this.queue = new PQueue({ concurrency });
+  }
+
+  resize(concurrency: number): void {
+    this.queue.concurrency = concurrency;
+  }
+
+  take<T>(model: Model, { signal, urgent }: Claim, job: () => Promise<T>): Promise<T> {
+    if (urgent) return inTurn(this.queue, job, signal, 1);
+    const place = Math.max(this.lastPlace.get(signal) ?? 0, this.serving) + 1;
+    this.lastPlace.set(signal, place);
+    const start = (): Promise<T> => {
+      this.serving = Math.max(this.serving, place);
+      return job();
+    };
+    return inTurn(this.queue, start, signal, -Math.ceil(place / (model.concurrency ? localTurn : 1)));
+  }
+}

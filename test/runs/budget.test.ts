@@ -1,0 +1,55 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { ablerWithLevel, levelIn, other, ribbon, startEndpoint } from "../support/endpoint.js";
+import { runnerOn } from "../support/runs.js";
+
+const twenty = { review: false, students: 20 };
+// The scripted endpoint bills 100 tokens in and 4 out, so a call costs a cent.
+const prices = { scripted: { input: 0, output: 2500 } };
+
+test("a run that fits its budget exactly is not stopped", async () => {
+  const { estimate } = runnerOn(await startEndpoint(), { budgets: { callsPerRun: 40 } });
+  expect((await estimate([ribbon, other("b")], twenty)).stopped).toBeUndefined();
+});
+
+test("a request for many replies is cut down to the budget, so that each attempt gets further", async () => {
+  const { estimate, runner } = runnerOn(await startEndpoint(), { budgets: { callsPerRun: 8 } });
+  const codes = [];
+  for (let attempt = 0; attempt < 3; attempt++)
+    codes.push((await estimate([ribbon], { ...twenty, names: false })).stopped?.code);
+  expect(codes).toEqual(["over_budget", "over_budget", undefined]);
+  expect(runner.store.spending.today().calls).toBe(20);
+});
+
+test("the day's budget is shared by runs at once, spares stored answers, and starts afresh at midnight", async () => {
+  const endpoint = await startEndpoint();
+  const { estimate } = runnerOn(endpoint, { budgets: { callsPerDay: 50 } });
+  await estimate([ribbon], twenty);
+  const both = await Promise.all(["b", "c"].map((id) => estimate([other(id)], twenty)));
+  expect(both.map(({ stopped }) => stopped?.message)).toEqual([
+    undefined,
+    expect.stringMatching(/50 model calls a day.*callsPerDay/),
+  ]);
+  expect(endpoint.requests).toHaveLength(50);
+  expect((await estimate([ribbon], twenty)).stopped).toBeUndefined();
+
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 86_400_000 });
+  onTestFinished(() => vi.useRealTimers());
+  expect(await estimate([other("c")], twenty)).toMatchObject({ stopped: undefined, run: { requests: 10 } });
+});
+
+test.each(["dollarsPerRun", "dollarsPerDay"])("%s is used up to the last call that could overrun it", async (name) => {
+  const endpoint = await startEndpoint();
+  const { estimate, runner } = runnerOn(endpoint, { prices, budgets: { [name]: 1.255 } });
+  const { stopped } = await estimate([ribbon], { review: false });
+  expect(stopped.message).toContain(name);
+  // A reply may run to 400 tokens, which is a dollar.
+  expect(endpoint.requests).toHaveLength(26);
+  expect(runner.store.spending.today().dollars).toBeCloseTo(0.26);
+});
+
+test("an admin's budget wins over the config file's, and failed calls are not counted", async () => {
+  const endpoint = await startEndpoint((call) => (levelIn(call.prompt) === 0 ? { status: 413 } : ablerWithLevel(call)));
+  const { estimate, runner } = runnerOn(endpoint, { budgets: { callsPerDay: 1 } });
+  runner.store.spending.setBudgets({ callsPerDay: 15 });
+  expect((await estimate([ribbon], twenty)).items[0]).toMatchObject({ answered: 15, failed: 5 });
+});
