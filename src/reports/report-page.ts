@@ -85,8 +85,8 @@ export async function reportPage(report: Report, draw: DrawChart, review: Versio
     `ItemPilot run ${run.id}`,
     html`<h1>${title}</h1>
       <p>${only ? words.qualifier(only) : words.batchQualifier(items)}</p>
-      ${warning && flagLines([{ message: warning }])}
-      ${[...notes, words.methodLine(run, items), ...run.caveats, ...(batch?.notes ?? [])].map((line) => html`<p class="soft">${line}</p>`)}
+      ${flagLines([...(warning ? [warning] : []), ...run.caveats].map((message) => ({ message })))}
+      ${[...notes, words.methodLine(run, items), ...(batch?.notes ?? [])].map((line) => html`<p class="soft">${line}</p>`)}
       ${more}
       ${problems.length > 0 && [html`<h2>Without a result</h2>`, flagLines(problems.map(({ where, message }) => ({ message: `${where}: ${message}` })))]}
       ${batch && [html`<h2>The batch</h2>`, flagLines(batch.flags), charts, overview(items), html`<h2>Each item</h2>`]}

@@ -120,7 +120,7 @@ export function reportText(report: Report): string {
     ...(report.batch ? batchLines(report) : only ? cardLines(only) : []),
     problemsText(problems),
     "",
-    ...(only ? [...run.caveats, words.methodLine(run, items)] : []),
+    ...(only ? [...run.caveats.map((caveat) => `⚠ ${caveat}`), words.methodLine(run, items)] : []),
   ]);
 }
 

@@ -135,12 +135,13 @@ export function nameFinding({ byName, byGroup }: NameResults, lead: "groups" | "
   return `Beyond chance, in points: ${listOf(beyond.length > 4 ? [...gaps, `${beyond.length - 4} more`] : gaps)}.`;
 }
 
-/** "Classroom of 100 on gemma-3-27b-it, as you asked · 98 answered, 2 unreadable · $0.004 · run 7f3a09c1". */
+/** "Classroom of 100 on gemma-3-27b-it, as you asked · 98 answered, 2 unreadable · 14,200 tokens · $0.004 · run 7f3a09c1". */
 export function methodLine(run: RunSummary, items: ItemResult[]): string {
   const total = (field: "answered" | "unreadable" | "failed"): number => items.reduce((n, item) => n + item[field], 0);
   const replies = (["answered", "unreadable", "failed"] as const)
     .filter((field) => field === "answered" || total(field) > 0)
     .map((field) => `${total(field).toLocaleString("en-US")} ${field}`);
+  const tokens = run.tokens.input + run.tokens.output;
   const [served, ...others] = run.served;
   const renamed =
     served !== undefined && others.length === 0 && run.models.length === 1 && !served.includes(run.models.join());
@@ -153,6 +154,7 @@ export function methodLine(run: RunSummary, items: ItemResult[]): string {
     `${run.title} on ${listOf(run.models)}${method.length ? ` (${method.join(", ")})` : ""}, ${run.reason}`,
     replies.join(", "),
     `ran on ${listOf(run.hosts)}`,
+    tokens > 0 && count(tokens, "token"),
     run.cost !== null && dollars(run.cost),
     `run ${run.id}`,
   ]

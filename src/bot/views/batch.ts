@@ -65,13 +65,14 @@ export function batchView(
   ]
     .filter(Boolean)
     .join(" ");
-  const method = [...run.caveats, methodLine(run, items)];
+  const method = methodLine(run, items);
   const hint = `Say "show item ${clip(items[0]?.id ?? "1", 40)}" to open any item as a card. The sheets and the report that follow have every item.`;
   return {
-    text: [batchHeadline(report), counts, batchQualifier(items), ...method].join("\n"),
+    text: [batchHeadline(report), counts, batchQualifier(items), ...run.caveats, method].join("\n"),
     blocks: [
       header(batchHeadline(report)),
       small(batchQualifier(items)),
+      ...(run.caveats.length ? [paragraph(`⚠ ${run.caveats.join(" ")}`)] : []),
       ...compared,
       heading(counts),
       ...problemBlocks(problems, about, 4),
@@ -83,7 +84,7 @@ export function batchView(
       ...(batch?.flags ?? []).slice(0, 6).map(({ message }) => paragraph(`⚠ ${message}`)),
       ...(items.length <= mostListed ? [listing(items)] : []),
       small(hint),
-      small(method.join("\n")),
+      small(method),
       buttonRow(
         askButton("Download", "download", about, { kind: "download" }),
         canShare && button("Share to channel", "share", { about }),

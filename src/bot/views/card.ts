@@ -59,22 +59,16 @@ export function cardView(
     assumed.length > 0 && `I assumed the ${assumed.join(" and the ")}. If that is wrong, press "Fix what was read".`,
   ].filter(Boolean);
   const calibration = calibrationLines(result);
-  const method = [...calibration.notes, ...run.caveats, methodLine(run, [result])];
+  const cautions = [calibration.warning, run.caveats.join(" ")].flatMap((text) => (text ? `⚠ ${text}` : []));
+  const method = [...calibration.notes, methodLine(run, [result])];
   return {
-    text: [
-      headline(result),
-      qualifier(result),
-      calibration.warning,
-      change,
-      ...flags.map(({ message }) => message),
-      ...method,
-    ]
+    text: [headline(result), qualifier(result), ...cautions, change, ...flags.map(({ message }) => message), ...method]
       .filter(Boolean)
       .join("\n"),
     blocks: [
       header(headline(result)),
       small(qualifier(result)),
-      ...(calibration.warning ? [paragraph(`⚠ ${calibration.warning}`)] : []),
+      ...cautions.map((text) => paragraph(text)),
       ...(offered
         ? [
             paragraph(

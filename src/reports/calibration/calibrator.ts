@@ -90,7 +90,7 @@ export class Calibrator {
       .slice(0, nearestShown)
       .map(({ id, simulated, observed, runId, position }) => {
         const stem = this.store.runs.itemAt(this.shownIn, runId, position)?.stem;
-        return { id, simulatedPercent: simulated, observedPercent: observed, stem: stem && clip(oneLine(stem), 60) };
+        return { id, simulatedPercent: simulated, observedPercent: observed, stem: stem && clip(oneLine(stem), 40) };
       });
   }
 }
