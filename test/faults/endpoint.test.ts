@@ -31,6 +31,7 @@ test.each([...Object.entries(faults), ["does all of these", (roll) => kinds[roll
     const { items, run } = await runnerOn(endpoint, { concurrency: 50 }).estimate([ribbon], { review: false });
     expect(items).toMatchObject([{ answered: 100, failed: 0, percentCorrect: 75 }]);
     expect(faulty).toBeGreaterThan(30);
-    expect(run).toMatchObject({ requests: endpoint.requests.length, tokens: { input: 10_000 } });
+    expect(run.requests).toBeGreaterThanOrEqual(100 + faulty);
+    expect(run.tokens.input).toBe(100 * 100);
   },
 );

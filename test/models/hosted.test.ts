@@ -142,7 +142,7 @@ describe("a slow call", () => {
     const model = new HostedModel(resolveEndpoint(endpoint.url), "m", undefined, patience);
     // Enough that the first, which loads the client, is not the measure.
     for (let call = 0; call < 20; call++) await model.complete(request, options);
-    Object.assign(endpoint, { script, requests: [] });
+    endpoint.script = (call) => (call.prompt === request.prompt ? "fine" : script(call));
     return { endpoint, complete: (prompt = "slow") => model.complete({ ...request, prompt }, options) };
   }
 

@@ -53,7 +53,7 @@ test("item text in Redis always has an expiry, and a stopped run takes it out an
   await expect.poll(() => endpoint.requests.length, patiently).toBe(2);
   const holders = JSON.parse(await redis.contents()).filter((entry) => JSON.stringify(entry).includes("ribbon"));
   const lives = await redis.using((client) => Promise.all(holders.map(([key]) => client.ttl(key))));
-  expect(lives.map((seconds) => seconds > 0 && seconds <= 300)).toEqual([true, true, true]);
+  expect(lives.map((seconds) => seconds > 0 && seconds <= 300)).toEqual([true, true, true, true]);
 
   halt.abort(new UserError("stopped", "Stopped."));
   await running;

@@ -58,14 +58,15 @@ export class Stragglers {
         timed().then(resolve, reject);
         timer = setInterval(() => {
           if ((waited += tickMs) < leastMs) return;
-          if (waited >= mostMs) return reject(this.timedOut(began, waited));
-          if (waited < this.slowMs(work) * 2 ** spares) return;
-          if (spares < mostSpares) {
+          const slow = waited >= this.slowMs(work) * 2 ** spares;
+          if (waited >= mostMs || (slow && spares === mostSpares && this.answeredSince(began))) {
+            reject(this.timedOut(began, waited));
+          } else if (slow && spares < mostSpares) {
             spares++;
             mayGo(rest.signal)
               .then(timed)
               .then(resolve, () => undefined);
-          } else if (this.answeredSince(began)) reject(this.timedOut(began, waited));
+          }
         }, tickMs);
       });
     } finally {

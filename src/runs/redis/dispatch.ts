@@ -93,9 +93,9 @@ export class Dispatch {
     if (!job) return;
     const result = await this.lockers.keep(id, job.order);
     // A result that is there at the first look was asked for by an earlier process.
-    if (result) return job.resolve(job.queued ? result : { ...result, requests: 0 });
+    if (result) job.resolve(job.queued ? result : { ...result, requests: 0 });
     job.queued = true;
-    if (this.waiting.has(id)) await this.line.add(id, job.urgent);
+    if (!result && this.waiting.has(id)) await this.line.add(id, job.urgent);
   }
 
   private tick(): void {

@@ -5,8 +5,8 @@ import { Turns } from "../turns.js";
 import type { Dispatch, DispatchOptions } from "./dispatch.js";
 import type { Result } from "./lockers.js";
 
-/** A few more jobs are in Redis than the workers can hold, so that none waits for its next. The rest wait here. */
-const jobsPerPlace = 1.5;
+/** Behind each call in flight, one job waits in Redis, so that no worker waits for its next. The rest wait here. */
+const jobsPerPlace = 2;
 /** Open connections would keep a command from ending. */
 const idleMs = 200;
 
@@ -59,7 +59,7 @@ export class RedisQueue implements CallQueue {
     const { Dispatch } = await import("./dispatch.js");
     return new Dispatch(this.options, host, (places) => {
       route.places = places;
-      route.turns.resize(Math.ceil(places * jobsPerPlace));
+      route.turns.resize(places * jobsPerPlace);
     });
   }
 

@@ -88,7 +88,11 @@ export class Worker {
     this.timer = setInterval(() => void this.patrol(), patrolMs);
     this.line
       .process(this.entry.concurrency, (id) => this.handle(id))
-      .catch((error: unknown) => log.error({ err: error }, "Jobs could not be taken"));
+      .catch((error: unknown) => {
+        // It stops signing the roll, so that no run waits for it.
+        clearInterval(this.timer);
+        log.error({ err: error }, "Jobs could not be taken. Restart this worker");
+      });
   }
 
   /** Signs the roll, and calls off what is no longer wanted. */

@@ -45,6 +45,8 @@ export class Database {
 
   private prepare(path: string): void {
     this.sqlite.exec("PRAGMA busy_timeout = 20000; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON");
+    // Draw ids are hashes, so each reply dirties another page of their index. Fewer checkpoints write each less often.
+    this.sqlite.exec("PRAGMA wal_autocheckpoint = 8000; PRAGMA cache_size = -16000");
     this.refuseIfNewer(path);
     this.useWriteAheadLog();
     this.transaction(() => {
@@ -83,6 +85,12 @@ export class Database {
   /** Returns how many rows changed. */
   run(sql: string, ...parameters: Parameter[]): number {
     return writing(() => this.statement(sql).run(parameters).changes);
+  }
+
+  /** Returns the new row's id, or nothing when the statement added none. */
+  insert(sql: string, ...parameters: Parameter[]): number | undefined {
+    const { changes, lastInsertRowid } = writing(() => this.statement(sql).run(parameters));
+    return changes ? Number(lastInsertRowid) : undefined;
   }
 
   all<Row>(sql: string, ...parameters: Parameter[]): Row[] {

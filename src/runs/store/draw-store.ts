@@ -76,11 +76,13 @@ export class DrawStore {
   ): void {
     const tokens = [inputTokens / replies.length, outputTokens / replies.length];
     this.db.transaction(() => {
-      this.db.run("INSERT OR REPLACE INTO served_models VALUES (?, ?)", modelId, served);
+      const serve =
+        "INSERT INTO served_models VALUES (?1, ?2) ON CONFLICT DO UPDATE SET served = ?2 WHERE served <> ?2";
+      this.db.run(serve, modelId, served);
       for (const [index, slot] of wanted.slice(0, replies.length).entries()) {
         const values = [slot.drawId, modelId, served, JSON.stringify(replies[index]), ...tokens];
-        this.db.run("INSERT OR IGNORE INTO draws VALUES (NULL, ?, ?, ?, ?, ?, ?)", ...values);
-        this.fill(place, slot, { row: this.reusable(slot.drawId)?.row });
+        const row = this.db.insert("INSERT OR IGNORE INTO draws VALUES (NULL, ?, ?, ?, ?, ?, ?)", ...values);
+        this.fill(place, slot, { row: row ?? this.reusable(slot.drawId)?.row });
       }
     });
   }
