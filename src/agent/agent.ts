@@ -41,7 +41,12 @@ export class Agent {
     if (!chosen || (situation.fresh && !["estimate", "explain", "compare", "revise"].includes(chosen.kind)))
       return ruled;
     // What the user said outright wins.
-    return { ...chosen, item: ruled.item, wishes: mergeWishes(chosen.wishes ?? {}, ruled.wishes ?? {}) };
+    return {
+      ...chosen,
+      item: ruled.item,
+      version: ruled.version,
+      wishes: mergeWishes(chosen.wishes ?? {}, ruled.wishes ?? {}),
+    };
   }
 
   /** The model's choice alone. Undefined when it made none that can be carried out. */

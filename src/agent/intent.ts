@@ -6,7 +6,9 @@ export const decisions = ["accept", "revise", "drop"] as const;
 export type Decision = (typeof decisions)[number];
 
 export type Action =
-  | { kind: "estimate" | "compare" | "download" | "summarize" | "share" }
+  /** With `usual`, the thread's earlier wishes for the set-up are dropped. */
+  | { kind: "estimate"; usual?: boolean }
+  | { kind: "compare" | "download" | "summarize" | "share" }
   | { kind: "explain"; option?: string }
   | { kind: "set-key"; key: string }
   | { kind: "revise"; direction: Direction }
@@ -16,14 +18,16 @@ export type Action =
   | { kind: "field-result"; percent?: number }
   /** Only the button that asks is `sure`. */
   | { kind: "delete"; sure?: boolean }
-  | { kind: "adopt" | "accuracy" }
-  | { kind: "confirm" | "stop" | "help" | "thanks" | "status" | "history" | "unclear" };
+  | { kind: "adopt" | "accuracy" | "withdraw-result" }
+  | { kind: "unclear"; why?: string }
+  | { kind: "confirm" | "stop" | "help" | "thanks" | "status" | "history" };
 
 /** What a user wants done. */
 export type Intent = Action & {
   wishes?: Wishes;
   /** An item of a batch, as the user named it; or `wholeBatch`. */
   item?: string;
+  version?: number;
 };
 
 export const wholeBatch = "*";

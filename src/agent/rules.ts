@@ -1,41 +1,26 @@
 // Plain rules for a request. They come first, since they are free and never vary, and they stand in when no model can call tools.
 import type { Library } from "../simulation/library.js";
 import { fieldResultWords, percentIn } from "./field-result.js";
-import { wholeBatch, type Action, type Decision, type Intent, type Situation } from "./intent.js";
+import { wholeBatch, type Action, type Intent, type Situation } from "./intent.js";
+import { itemsNamed, versionNamed } from "./naming.js";
 import { readWishes } from "./read-wishes.js";
+import { oneAtATime, reviewIn } from "./review-rules.js";
 
-const itemName =
-  /\b(?:item|question|q|no\.|number)(?: ?#? ?(?=\d)| #?(?=\S*[\d_:-]))([^\s,;?!'"]*[^\s,;?!.:'"])|#(\d+)/i;
 const openedName = /^(?:show|open)(?: me)?(?: item)? (\S+)$/i;
 const everyItem =
   /\b(?:whole|entire|the) (?:batch|file|set)\b|\ball (?:the |of the )?(?:items|questions)\b|\b(?:all of them|them all)\b/i;
 const politeness =
   /^(?:(?:ok(?:ay)?|please|pls|hey|hi|now|so|and|then|actually|oops|sorry|can you|could you|let's|let us)\b[ ,!]*)+(?=\w)|[ ,]+(?:please|pls|thanks)[.!?]*$/gi;
 
-const decisionWords: [Decision, string][] = [
-  ["accept", "accept(?:ed)?|approved?|keep"],
-  ["drop", "drop(?:ped)?|reject(?:ed)?|discard|scrap"],
-  ["revise", "revise|needs? (?:revision|revising|work)"],
+type Rule = [RegExp, (match: RegExpExecArray) => Action | undefined];
+const plain = (pattern: RegExp, kind: Exclude<Action["kind"], "set-key" | "revise">): Rule => [
+  pattern,
+  () => ({ kind }),
 ];
-const thisOne = String.raw`(?: (?:it|this|that|one|version|item|question|draft|\S*\d\S*))*`;
-const reasonMark = String.raw`(?:\s*(?:[:,;—–]| -|\bbecause\b|\bsince\b)\s*(.+))?[.!]*$`;
 
-type Rule = [RegExp, (match: RegExpExecArray) => Action];
-const plain = (
-  pattern: RegExp,
-  kind:
-    | "compare"
-    | "download"
-    | "summarize"
-    | "stop"
-    | "help"
-    | "thanks"
-    | "status"
-    | "history"
-    | "adopt"
-    | "accuracy"
-    | "delete",
-): Rule => [pattern, () => ({ kind })];
+/** "I don't think the answer is C" and "a common wrong answer is 5" correct no key. */
+const doubt =
+  /n't\b|\b(?:not (?:sure|certain|convinced)|unsure|doubt|maybe|might|perhaps|wonder\w*|whether|if|why|thinks?(?<!\b(?:i|we) think)|says?|said|wrong|incorrect|common|popular|their)\b/i;
 
 /** The first that matches wins. */
 const rules: Rule[] = [
@@ -62,21 +47,29 @@ const rules: Rule[] = [
     /^(?:delete|erase|purge)(?: (?:it|this|that|the|my|all|runs?|thread|batch|results?|everything))*[.! ]*$/i,
     "delete",
   ),
+  plain(/^(?:undo|remove|withdraw|delete)(?: the| that| this| my)? field(?:[- ]test)? result\b/i, "withdraw-result"),
+  [
+    /^(?:use|go back to|back to|return to)(?: the| our| my)? (?:calibrated|default|usual) (?:set-?up|settings)[.! ]*$|^reset[.! ]*$/i,
+    () => ({ kind: "estimate", usual: true }),
+  ],
+  [
+    /^calibrate(?: it| this)?[.! ]*$/i,
+    () => ({
+      kind: "unclear",
+      why: "To calibrate me, upload 20 or more past items with a column for their observed percent correct.",
+    }),
+  ],
   [fieldResultWords, ({ input }) => ({ kind: "field-result", percent: percentIn(input) })],
   [
-    new RegExp(String.raw`^(?:dismiss|ignore|waive)\b(.*?)${reasonMark}`, "i"),
-    ([, flag = "", reason]) => ({ kind: "review", dismiss: [flag.replace(itemName, "").trim()], reason }),
-  ],
-  ...decisionWords.map(([decision, words]): Rule => [
-    new RegExp(
-      String.raw`^(?:mark${thisOne}(?: as| for)? |(?:we|i)(?:'ll| will)? |(?:this|it) (?=needs))?(?:${words})${thisOne}${reasonMark}`,
-      "i",
-    ),
-    ([, reason]) => ({ kind: "review", decision, reason }),
-  ]),
-  [
     /\b(?:key|(?:correct |right )?answer)(?: (?:for|to|of|on) (?:\S+ )?\S+?)?(?: is| should be| was| to|'s| ?[:=])(?: actually| really)? (?:option )?(\(?[a-j]\)?(?=[.!]*$|,| not | and | for )|[-−$.]*\d(?:[\d/.%¼-¾]|,\d| \d)*(?<!\.))|\bkey ([a-j])[.!]*$|^([a-j]) is (?:the )?(?:key|correct|right|answer)\b/i,
-    (match) => ({ kind: "set-key", key: match.slice(1).find(Boolean) ?? "" }),
+    (match) => {
+      const lead =
+        match.input
+          .slice(0, match.index)
+          .split(/[,;:.!]/)
+          .at(-1) ?? "";
+      return doubt.test(lead) ? undefined : { kind: "set-key", key: match.slice(1).find(Boolean) ?? "" };
+    },
   ],
   [
     /\b(?:make|rewrite|revise|reword|draft|suggest|write|give me)\b.{0,40}?\b(?:(easier|simpler|less (?:hard|difficult))|harder|tougher|more (?:difficult|challenging))\b|^(simplify|easier)\b|^harder\b/i,
@@ -101,6 +94,8 @@ const rules: Rule[] = [
   ],
 ];
 
+const severalGrades = /\bgrades? \d+ ?(?:and|or|to|[,&–-]) ?(?:grade )?\d+(?:$|[.!?,])/i;
+const goesBack = /^(?:go back|back|revert|return|show|open|use|restore)\b/i;
 const aboutNames =
   /\b(?:check|test|try)(?: \w+){0,2} names\b|\bname (?:check|test|bias|effects?)\b|\bevery name\b|\bdo(?:es)? (?:the )?names? matter\b/i;
 const asksDifficulty =
@@ -139,23 +134,34 @@ export function byRules(request: string, situation: Situation, library: Library)
 
   const wishes = readWishes(text, library);
   if (aboutNames.test(text) && wishes.names !== false) wishes.everyName = true;
-  const named = itemName.exec(text)?.slice(1).find(Boolean);
-  const item = situation.fresh ? undefined : everyItem.test(text) ? wholeBatch : named;
+  const [named, second] = situation.fresh ? [] : itemsNamed(text);
+  const item = !situation.fresh && everyItem.test(text) ? wholeBatch : named;
+  const version = situation.fresh ? undefined : versionNamed(text);
+  const turnedDown = /^(?:don't|do not|never(?! ?mind)|no need)\b/i.test(text);
+  const review = situation.fresh || turnedDown ? undefined : reviewIn(text);
+  if (review) return { intent: review, sure: true };
+  if (second) return { intent: oneAtATime("item"), sure: true };
+  if (!situation.fresh && severalGrades.test(text)) return { intent: oneAtATime("grade"), sure: true };
 
-  for (const [pattern, toAction] of /^(?:don't|do not|never(?! ?mind)|no need)\b/i.test(text) ? [] : rules) {
+  for (const [pattern, toAction] of turnedDown ? [] : rules) {
     const match = pattern.exec(text);
     const action = match && toAction(match);
     // With items in hand, "hi" or "thanks" is only manners.
     if (!action || (situation.fresh && !["explain", "compare", "revise", "set-key"].includes(action.kind))) continue;
-    return { intent: action.kind === "review" ? { ...action, item } : { ...action, wishes, item }, sure: true };
+    return { intent: { ...action, wishes, item, version }, sure: true };
   }
 
-  const opened = item ?? (situation.fresh ? undefined : openedName.exec(text)?.[1]);
-  const wanted = situation.fresh || Object.keys(wishes).length > 0 || opened !== undefined || asksDifficulty.test(text);
+  const opened = item ?? (situation.fresh || version ? undefined : openedName.exec(text)?.[1]);
+  const wanted =
+    situation.fresh ||
+    Object.keys(wishes).length > 0 ||
+    opened !== undefined ||
+    asksDifficulty.test(text) ||
+    (version && goesBack.test(text));
   if (!wanted) return { intent: { kind: "unclear" }, sure: false };
   const strange = (text.toLowerCase().match(/[a-z]+/g) ?? []).filter((word) => !stockWords.has(word));
   return {
-    intent: { kind: "estimate", wishes, item: opened },
-    sure: strange.length < 3 || wishes.strategy !== undefined,
+    intent: { kind: "estimate", wishes, item: opened, version },
+    sure: strange.length < 3 || wishes.strategy !== undefined || version !== undefined,
   };
 }

@@ -1,10 +1,10 @@
 import { wholeBatch } from "../agent/intent.js";
 import { UserError } from "../common/user-error.js";
-import { clip, listOf } from "../common/words.js";
+import { clip, count, listOf } from "../common/words.js";
 import type { Item } from "../items/item.js";
 import { decisionOf, type Version } from "../reports/record.js";
 import { wordsOf } from "../simulation/revision.js";
-import { isBatch, type Request, type Subject } from "./request.js";
+import { isBatch, theItem, type Request, type Subject } from "./request.js";
 
 /** A thread's memory, worked out from its stored requests. Slack's own history is never needed. */
 export class Thread {
@@ -43,7 +43,8 @@ export class Thread {
   /** What a follow-up is about, given the item that it names, if any. Throws a `UserError` when there is no such item. */
   narrow(subject: Subject, name?: string): Subject {
     const batch = this.batch(isBatch(subject) ? subject.source : undefined);
-    if (name === undefined || !batch) return subject;
+    if (name === undefined) return subject;
+    if (!batch) return this.single(subject, name);
     if (name === wholeBatch) return batch;
     const { items } = batch;
     const asNumber = /^\d+$/.test(name) ? Number(name) : undefined;
@@ -63,6 +64,56 @@ export class Thread {
     }
     const wishes = { ...batch.wishes, firstPosition: items.indexOf(item) };
     return { source: batch.source, conversation: batch.conversation, items: [item], problems: [], wishes };
+  }
+
+  /** Where a thread has only one item, any name means it: a writer may well know it as question 12. */
+  private single(subject: Subject, name: string): Subject {
+    const subjects = this.requests.flatMap(({ state }) => (state.subject?.items[0] ? state.subject : []));
+    const ids = [...new Set(subjects.flatMap(({ items }) => items.map(({ id }) => id)))];
+    const hasName = ({ items }: Subject): boolean => items[0]?.id.toLowerCase() === name.toLowerCase();
+    const found = ids.length < 2 || name === wholeBatch || hasName(subject) ? subject : subjects.findLast(hasName);
+    if (found) return found;
+    throw new UserError("no_item", `This thread has no item "${clip(name, 60)}", only ${listOf(ids.slice(0, 10))}.`);
+  }
+
+  /** The id, or the next number when another item of the thread has it. */
+  freeId(id: string): string {
+    const taken = new Set(this.requests.flatMap(({ state }) => state.subject?.items.map((item) => item.id) ?? []));
+    if (!/^\d+$/.test(id)) return id;
+    let free = Number(id);
+    while (taken.has(String(free))) free++;
+    return String(free);
+  }
+
+  /** The subject's item in other words that it has had, as it last stood. */
+  withWords(subject: Subject, item: Item): Subject {
+    const same = (other?: Subject): other is Subject =>
+      other?.source === subject.source &&
+      !isBatch(other) &&
+      other.items.some((own) => own.id === item.id && wordsOf(own) === wordsOf(item));
+    const { source, conversation, wishes } = subject;
+    return (
+      this.requests.map(({ state }) => state.subject).findLast(same) ?? {
+        source,
+        conversation,
+        wishes,
+        items: [item],
+        problems: [],
+      }
+    );
+  }
+
+  /** Throws a `UserError` when there is no such version. */
+  atVersion(subject: Subject, number: number): Subject {
+    const { id } = theItem(subject, `show version ${number} of item ID`);
+    const versions = this.versions(subject.source).filter(({ item }) => item.id === id);
+    const version = versions[number - 1];
+    if (version) return this.withWords(subject, version.item);
+    if (number === 1) return subject;
+    throw new UserError(
+      "no_item",
+      `Item ${id} has ${count(versions.length || 1, "version")}, so there is no version ${number}.`,
+    );
   }
 
   /** Every version of every item that was looked at on its own, in order of first appearance. */
@@ -101,6 +152,9 @@ export function withVersion(subject: Subject, item: Item, conversation: string):
   const { source, wishes } = subject;
   const next = {
     ...old,
+    // New words may have another answer.
+    key: undefined,
+    options: undefined,
     observedPercent: undefined,
     observedBand: undefined,
     observedDifficulty: undefined,
@@ -109,7 +163,17 @@ export function withVersion(subject: Subject, item: Item, conversation: string):
   };
   next.grade ??= old?.grade;
   if (old && wordsOf(old) === wordsOf(next))
-    return { ...subject, items: [{ ...old, key: next.key ?? old.key, grade: next.grade }] };
+    return {
+      ...subject,
+      items: [
+        {
+          ...old,
+          key: next.key ?? old.key,
+          grade: next.grade,
+          observedPercent: next.observedPercent ?? old.observedPercent,
+        },
+      ],
+    };
   return {
     source,
     conversation,

@@ -9,6 +9,8 @@ export interface Anchor {
   /** The team's own. */
   id: string;
   fingerprint: string;
+  /** The same whatever its key and grade. */
+  wording: string;
   grade: number;
   subject?: string;
   simulated: number;
@@ -33,6 +35,8 @@ export const fewestAnchors = 10;
 export function fingerprintOf(item: Item): string {
   return hashOf(wordsOf(item), item.key ?? "", item.grade ?? "");
 }
+
+export const wordingOf = (item: Item): string => hashOf(wordsOf(item));
 
 /** The same anchors under the same method always get the same id. */
 export function calibrationOf(method: Method, anchors: Anchor[]): Calibration {

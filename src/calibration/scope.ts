@@ -3,6 +3,7 @@ import { oneLine } from "../common/words.js";
 import type { Item } from "../items/item.js";
 import type { Interval } from "../psychometrics/proportion.js";
 import type { Anchor, Calibration } from "./calibration.js";
+import { methodDifference } from "./method.js";
 
 /** In lower case, with one spelling for the commonest names. */
 export function subjectName(subject?: string): string | undefined {
@@ -31,6 +32,12 @@ export function outOfScope({ subject, grades }: Scope, item: Pick<Item, "subject
   if (own && subject && own !== subject) return `${subject}, not ${own}`;
   const { grade = grades[0] } = item;
   return grade < grades[0] || grade > grades[1] ? `${gradesText(grades)}, not grade ${grade}` : undefined;
+}
+
+/** Whether the newer would be used for every item that the older would. */
+export function replaces(newer: Calibration, older: Calibration): boolean {
+  const covered = gradesOf(older).every((grade) => !outOfScope({ grades: gradesOf(newer) }, { grade }));
+  return covered && newer.subject === older.subject && !methodDifference(newer.method, older.method);
 }
 
 /** One group a subject. Anchors with no subject join the others when those are all of one. */

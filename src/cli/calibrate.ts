@@ -39,10 +39,7 @@ export function keepCalibrations(
 ): { calibrations: CalibrationSummary[]; text: string; problem?: string } {
   store.fieldResults.record(evidence.method, evidence.anchors);
   const made = calibrationsFrom(evidence);
-  for (const calibration of made) {
-    store.calibrations.propose(calibration);
-    store.calibrations.adopt(calibration.id);
-  }
+  for (const calibration of made) store.calibrations.adopt(calibration);
   const calibrations = made.map(summaryOf);
   const unused = evidence.anchors.length - calibrations.reduce((n, { items }) => n + items, 0);
   const lines = calibrations.map(

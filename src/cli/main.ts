@@ -5,10 +5,12 @@ import { packageJson } from "../common/package-files.js";
 import { messageOf, UserError } from "../common/user-error.js";
 import { registerAnalyze } from "./commands/analyze.js";
 import { registerAudition } from "./commands/audition.js";
+import { registerDoctor } from "./commands/doctor.js";
 import { registerEstimate } from "./commands/estimate.js";
 import { registerEvaluate } from "./commands/evaluate.js";
 import { registerRead } from "./commands/read.js";
 import { registerServe } from "./commands/serve.js";
+import { registerStoreCommands } from "./commands/store.js";
 import { registerWorker } from "./commands/worker.js";
 import { exitStatus } from "./output.js";
 
@@ -25,6 +27,8 @@ for (const register of [
   registerAudition,
   registerRead,
   registerAnalyze,
+  registerStoreCommands,
+  registerDoctor,
 ])
   register(program);
 

@@ -73,9 +73,9 @@ export interface Calibrated extends CalibrationSummary {
   bandPercent: number;
   /** Its simulated percent is outside those of the calibration's items. */
   extrapolated: boolean;
-  /** The item named no subject, and was taken to be of the calibration's. */
+  /** Only one of the item and the calibration names a subject, and the other was taken to be of it. */
   subjectAssumed: boolean;
-  /** It is one of the calibration's items, so its own result was left out. */
+  /** It is one of the calibration's items. Its own result was left out, unless the calibration is flat. */
   heldOut: boolean;
   /** The field-tested items whose simulated percents are closest. A stem is given only where the item was uploaded. */
   nearest: { id: string; simulatedPercent: number; observedPercent: number; stem?: string }[];

@@ -72,6 +72,14 @@ test.each([
   ["real students scored 48 in grade 4", 48],
   ["in the 2024 pilot, item 12 got 7%", 7],
   ["the field test gave 148%", 148],
+  ["p = .48", 48],
+  ["the field test gave 48% on M4-01 (n = 250)", 48],
+  ["in the field test they got 24 out of 60", undefined],
+  ["48% got it wrong in the field test", undefined],
+  ["in the pilot 30% picked C", undefined],
+  ["field test point-biserial was .32", undefined],
+  ["we piloted it, n = 85", undefined],
+  ["the field test gave 40-50%", undefined],
   ["the field test gave 1", undefined],
   ["the field test gave 24/50", undefined],
   ["the field test gave 48%, not 52%", undefined],
@@ -89,4 +97,31 @@ test("dropping an item deletes nothing", () => {
   expect(
     ["delete this thread", "delete item 3", "drop it"].map((words) => read(words).intent.kind === "delete"),
   ).toEqual([true, false, false]);
+});
+
+test.each([
+  ["drop M4-03", { kind: "review", decision: "drop", item: "M4-03" }],
+  ["accept 4", { kind: "review", decision: "accept", item: "4" }],
+  ["drop item 2 because it repeats item 7", { kind: "review", item: "2", reason: "it repeats item 7" }],
+  ["drop it, 3 options overlap", { kind: "review", item: undefined, reason: "3 options overlap" }],
+  ["accept version 1", { kind: "review", item: undefined, version: 1 }],
+  ["keep the original", { kind: "review", decision: "accept", version: 1 }],
+  ["go back to v2", { kind: "estimate", item: undefined, version: 2 }],
+  ["key for M4-04 is C", { kind: "set-key", item: "M4-04" }],
+  ["the field test gave 48% on M4-01", { kind: "field-result", item: "M4-01" }],
+  ["that's wrong, the key is C", { kind: "set-key", key: "C" }],
+  ["I think the answer is C", { kind: "set-key", key: "C" }],
+  ["ignore that, try grade 5", { kind: "estimate", wishes: { grade: 5 } }],
+  ["revise it, make it easier", { kind: "revise" }],
+  ["use the calibrated setup", { kind: "estimate", usual: true }],
+  ...["accept item 1, item 3", "accept 1 and 3", "try grade 5 and 6", "drop it, try grade 5"].map((words) => [
+    words,
+    { kind: "unclear", why: expect.stringContaining("at a time") },
+  ]),
+  ...["I don't think the answer is C", "not sure the key is D", "a common wrong answer is 5"].map((words) => [
+    words,
+    { kind: "unclear" },
+  ]),
+])("%s", (request, expected) => {
+  expect(read(request).intent).toMatchObject(expected);
 });

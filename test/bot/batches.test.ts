@@ -71,7 +71,7 @@ describe("a large run", () => {
     const question = await ask(upload(2));
     await slack.click(question, "decline");
     await settled();
-    expect(textOf(question)).toBe("Nothing is running, so nothing was stopped.");
+    expect(textOf(question)).toBe("Cancelled. Nothing was run.");
     expect(endpoint.requests).toEqual([]);
   });
 });

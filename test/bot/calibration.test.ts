@@ -59,7 +59,7 @@ test("the track record has only predictions made before their results, and ten r
   expect(await command(workspace, "accuracy")).toContain("None has a result yet");
 
   const first = await ask(pasted(71, "direct estimate"));
-  expect(textOf(await followUp(first, "the field test gave 148%"))).toContain("from 0 to 100");
+  expect(textOf(await followUp(first, "the field test gave 148%"))).toContain("I recorded nothing");
   await followUp(first, "try grade 6");
   expect(textOf(await followUp(first, "the field test gave 48% in grade 4"))).toMatch(
     /grade 4 scored 48% on item 1[^]*I now have 9 field results/,

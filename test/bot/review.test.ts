@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { startHalfway } from "../faults/support.js";
 import { askRibbon, imagesOf, ribbonText, startWorkspace, textOf } from "../support/bot.js";
-import { ablerWithLevel, gate, letterOf, levelIn } from "../support/endpoint.js";
+import { ablerWithLevel, letterOf, levelIn } from "../support/endpoint.js";
 
 const easier = ribbonText.replace("3 m long", "300 cm long");
 
@@ -71,7 +72,7 @@ test("strategies are compared side by side", async () => {
   const table = textOf(await press(card, "ask_compare"));
   expect(table).toContain("Classroom of 100 | 75% easy | 66–82%");
   expect(table).toMatch(/Averaged ensemble.* \| 75% easy[^]*Skill-mapped.* \| 75% easy/);
-  expect(table).toContain("Direct estimate | 62% easy | none");
+  expect(table).toContain("Direct estimate | 62% easy | –");
 });
 
 describe("a revision", () => {
@@ -146,21 +147,19 @@ test("decisions and dismissals are summed up, and the exports carry the same", a
 });
 
 test("stop ends a run, and going on pays only for the rest", async () => {
-  const held = gate();
-  const { slack, endpoint, settled } = await startWorkspace({
-    script: async (call) => (levelIn(call.prompt) > 1 && (await held.opened), ablerWithLevel(call)),
-  });
+  const { endpoint, open, holding, paidTwice } = await startHalfway();
+  const { slack, settled } = await startWorkspace({ script: endpoint.script });
   const { ts } = await slack.say({ text: askRibbon });
-  await expect.poll(() => endpoint.requests.length, { timeout: 60_000 }).toBe(69);
+  await holding(8);
   await slack.say({ threadTs: ts, text: "stop", user: "U0SECOND" });
   await settled();
   const [reply] = slack.thread(slack.channel, ts);
   expect(reply.text).toContain("Stopped.");
-  held.open();
+  open();
   await slack.click(reply, "go_on");
   await settled();
   expect(reply.text).toContain("scored 75%");
-  expect(endpoint.requests).toHaveLength(69 + 40);
+  expect(paidTwice()).toBe(8);
 });
 
 test("in a direct message, a follow-up needs no thread, and joins the record", async () => {

@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { askRibbon } from "../support/bot.js";
+import { startHalfway } from "../faults/support.js";
 import { commandLine, onEndpoint } from "../support/cli.js";
 import { ablerWithLevel, gate, levelIn, ribbon, startEndpoint } from "../support/endpoint.js";
 
@@ -138,17 +139,14 @@ test("a team's config and prompt are used, and a slip in them is named", async (
 });
 
 test("after kill -9, the same command pays only for what had not come back", async () => {
-  const held = gate();
-  const endpoint = await startEndpoint(
-    async (call) => (levelIn(call.prompt) > 1 && (await held.opened), ablerWithLevel(call)),
-  );
+  const { endpoint, open, holding } = await startHalfway();
   const { start, run, file } = commandLine({ ...onEndpoint(endpoint), ITEMPILOT_CONCURRENCY: "1" });
   const args = ["estimate", file("items.jsonl", [ribbon]), "--json", "--no-review"];
   const { child, ended } = start(args);
-  await expect.poll(() => endpoint.requests.length, { timeout: 60_000 }).toBe(61);
+  await holding(1);
   child.kill("SIGKILL");
   await ended;
-  held.open();
+  open();
   const { json } = await run(args);
   expect(json.items[0]).toMatchObject({ answered: 100, percentCorrect: 75 });
   // The call after the last stored one may have been sent before that one's commit.

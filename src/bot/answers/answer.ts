@@ -5,7 +5,7 @@ import { helpView } from "../views/help.js";
 import { confirmView, notice } from "../views/notices.js";
 import { NeedsYes, type Work } from "../work.js";
 import { history, status, stop } from "./activity.js";
-import { adopt, fieldResult } from "./calibrate.js";
+import { adopt, fieldResult, withdrawResult } from "./calibrate.js";
 import { eraseThread } from "./erase.js";
 import { download, estimate, setKey, share } from "./estimate.js";
 import { compare, explain, revise } from "./explore.js";
@@ -52,6 +52,8 @@ async function carryOut(work: Work): Promise<View> {
       return review(work, subject(), intent);
     case "field-result":
       return fieldResult(work, subject(), intent.percent, intent.wishes?.grade);
+    case "withdraw-result":
+      return withdrawResult(work, subject());
     case "adopt":
       return adopt(work);
     case "accuracy":
@@ -71,7 +73,8 @@ async function carryOut(work: Work): Promise<View> {
     case "help":
       return helpView();
     case "confirm":
+      return notice("Nothing is waiting for a yes.");
     case "unclear":
-      return helpView("I found no item or request that I know in that message.");
+      return intent.why ? notice(intent.why) : helpView("I found no item or request that I know in that message.");
   }
 }

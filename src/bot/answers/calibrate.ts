@@ -1,5 +1,5 @@
 // Real students' results: recording them, and adopting the calibration that they allow.
-import { fewestAnchors, type Calibration } from "../../calibration/calibration.js";
+import { fewestAnchors, wordingOf, type Calibration } from "../../calibration/calibration.js";
 import { bySubject } from "../../calibration/scope.js";
 import { UserError } from "../../common/user-error.js";
 import { count } from "../../common/words.js";
@@ -80,7 +80,10 @@ export async function fieldResult(
   grade?: number,
 ): Promise<View> {
   if (percent === undefined || !(percent >= 0 && percent <= 100)) {
-    throw new UserError("bad_request", 'Give one percent correct, from 0 to 100, as in "the field test gave 48%".');
+    throw new UserError(
+      "bad_request",
+      'I recorded nothing. Give the percent who got it right and no other figure, from 0 to 100, as in "the field test gave 48%".',
+    );
   }
   const { run, report, position } = await resultFor(work, subject, grade);
   const asTested = run.items.map((item, index) => ({
@@ -90,9 +93,19 @@ export async function fieldResult(
   const evidence = evidenceIn(run, report, asTested);
   const [anchor] = evidence.anchors;
   const { text, blocks } = notice(
-    `Recorded: real students of grade ${anchor?.grade ?? ""} scored ${percent}% on item ${anchor?.id ?? ""}. Before any calibration, the simulation gave ${Math.round(anchor?.simulated ?? NaN)}%.`,
+    `Recorded: real students of grade ${anchor?.grade ?? ""} scored ${percent}% on item ${anchor?.id ?? ""}, version ${work.thread().versionOf(subject)?.number ?? 1}. Before any calibration, the simulation gave ${Math.round(anchor?.simulated ?? NaN)}%.`,
   );
-  return { text, blocks: [...blocks, ...offerCalibration(work, evidence)] };
+  const undo = buttonRow(askButton("Remove this result", "withdraw", work.request.key, { kind: "withdraw-result" }));
+  return { text, blocks: [...blocks, undo, ...offerCalibration(work, evidence)] };
+}
+
+export function withdrawResult(work: Work, subject: Subject): View {
+  const item = theItem(subject, "remove the field result for item ID");
+  return notice(
+    work.parts.runner.store.fieldResults.withdraw(wordingOf(item))
+      ? `Item ${item.id} no longer has a field result. A calibration that was adopted with it is unchanged.`
+      : `Item ${item.id} has no field result.`,
+  );
 }
 
 export async function adopt(work: Work): Promise<View> {
@@ -109,11 +122,12 @@ export async function adopt(work: Work): Promise<View> {
   }
   if (!(await isAdmin(parts, request.user)))
     throw adminsOnly(parts, "adopt a calibration, since it changes everyone's figures");
-  for (const { id } of offered) calibrations.adopt(id);
+  for (const calibration of offered) calibrations.adopt(calibration);
   const lines = offered
     .map(summaryOf)
     .map(
-      (own) => `Calibration ${own.id} is now in use, on ${scopeText(own)}. To undo that: /itempilot retire ${own.id}`,
+      (own) =>
+        `Calibration ${own.id} is now in use, on ${scopeText(own)}. To stop using it: /itempilot retire ${own.id}`,
     );
   return notice(lines.join("\n"));
 }

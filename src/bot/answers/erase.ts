@@ -9,6 +9,9 @@ import { button, buttonRow, paragraph, type View } from "../views/blocks.js";
 import { notice } from "../views/notices.js";
 import type { Work } from "../work.js";
 
+const sourcesOf = (requests: Request[]): string[] => [
+  ...new Set(requests.flatMap(({ state }) => state.subject?.source ?? [])),
+];
 const runsOf = (requests: Request[]): string[] => [...new Set(requests.flatMap(({ state }) => state.runIds))];
 
 /** Whoever asked for a run, or brought its items, may delete it. */
@@ -23,11 +26,9 @@ async function checkRight(parts: BotParts, user: string, requests: Request[]): P
   }
 }
 
-async function erase(parts: BotParts, runIds: string[], asked: Request[]): Promise<View> {
-  // A result that was shared has a request of its own, in another conversation.
-  const requests = [...new Map([...asked, ...parts.requests.withRuns(runIds)].map((own) => [own.key, own])).values()];
+async function erase(parts: BotParts, requests: Request[]): Promise<string> {
   const runs = parts.runner.store.eraser.erase(
-    runIds,
+    runsOf(requests),
     requests.map(({ key }) => key),
   );
   const messages = new Map(
@@ -40,20 +41,24 @@ async function erase(parts: BotParts, runIds: string[], asked: Request[]): Promi
   for (const message of messages.values()) {
     if (/^\d/.test(message.ts)) await withRetries(() => parts.client.chat.delete(message)).catch(() => left++);
   }
-  return notice(
-    `Deleted ${count(runs, "run")}, with the items and the model's replies. ` +
-      `${left ? `${count(left, "message")} of mine could not be removed. ` : ""}People's own messages, and files in Slack, are theirs or an admin's to remove.`,
+  return (
+    `Deleted ${count(runs, "run")}, with the model's replies. ` +
+    `${left ? `${count(left, "message")} of mine could not be removed. ` : ""}People's own messages, and files in Slack, are theirs or an admin's to remove.`
   );
 }
 
 /** Everything that the thread holds, after a press of the button. */
 export async function eraseThread(work: Work, sure: boolean): Promise<View> {
   const { parts, request } = work;
-  const requests = work.thread().requests.slice(0, -1);
+  const own = work.thread().requests.slice(0, -1);
+  // A result that was shared has threads of its own, in other conversations.
+  const requests = [
+    ...new Map([...own, ...parts.requests.aboutItemsOf(sourcesOf(own))].map((one) => [one.key, one])).values(),
+  ];
   if (!requests.some(({ state }) => state.subject)) return notice("I hold nothing from this thread.");
   await checkRight(parts, request.user, requests);
-  if (sure) return erase(parts, runsOf(requests), requests);
-  const text = `Delete this thread's items, its ${count(runsOf(requests).length, "run")} and its review record? This cannot be undone.`;
+  if (sure) return notice(await erase(parts, requests));
+  const text = `Delete this thread's items, its ${count(runsOf(requests).length, "run")} and its review record${requests.length > own.length ? ", here and wherever they were shared" : ""}? This cannot be undone.`;
   const press = button(
     "Delete",
     "ask_delete",
@@ -69,7 +74,9 @@ export async function eraseRun(
   id: string,
   asker: Pick<Request, "conversation" | "user">,
 ): Promise<View> {
-  const requests = parts.requests.withRuns([id]);
+  if (!id)
+    throw new UserError("no_run", "Name the run, as in /itempilot delete 7f3a09c1. /itempilot history lists them.");
+  const requests = parts.requests.ofRun(id);
   const made = requests.filter(({ state }) => state.runIds.includes(id));
   if (!made.some(({ conversation, user }) => conversation === asker.conversation || user === asker.user)) {
     throw new UserError(
@@ -78,5 +85,11 @@ export async function eraseRun(
     );
   }
   await checkRight(parts, asker.user, made);
-  return erase(parts, [...new Set([id, ...runsOf(made)])], requests);
+  const deleted = await erase(parts, requests);
+  const kept = parts.requests.aboutItemsOf(sourcesOf(made)).length;
+  return notice(
+    kept
+      ? `${deleted} ${count(kept, "other request")} in its thread still ${kept === 1 ? "holds" : "hold"} the items: say "delete this thread" there to delete all.`
+      : deleted,
+  );
 }

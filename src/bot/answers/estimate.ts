@@ -1,12 +1,13 @@
 import { UserError } from "../../common/user-error.js";
 import { oneLine } from "../../common/words.js";
-import { optionLetter, type Draft } from "../../items/item.js";
+import { optionLetter, type Draft, type Item } from "../../items/item.js";
 import { readDraft, type DraftFields } from "../../items/read.js";
 import { evaluationOf, type Evaluation } from "../../reports/accuracy/evaluation.js";
 import { isObserved } from "../../reports/accuracy/observed.js";
 import { exportFiles } from "../../reports/exports.js";
 import { figuresOf } from "../../reports/record.js";
 import type { ItemResult } from "../../reports/report.js";
+import { wordsOf } from "../../simulation/revision.js";
 import { isBatch, isDirect, theItem, type Subject } from "../request.js";
 import { batchView } from "../views/batch.js";
 import { paragraph, type View } from "../views/blocks.js";
@@ -56,12 +57,13 @@ export function present(work: Work, subject: Subject, result: Result, before?: I
   }
   state.figures = figuresOf(first, report.run);
   state.sat = { key: first.item.key, grade: first.item.grade };
-  return cardView(first, report.run, {
+  const card = cardView(first, report.run, {
     ...buttons,
     before,
     offered: subject.offered,
     version: work.thread().versionOf(subject),
   });
+  return { ...card, blocks: [...card.blocks, ...offer] };
 }
 
 function evaluationFor({ items }: Subject, { report, run }: Result): Evaluation | undefined {
@@ -75,9 +77,18 @@ async function filesOf(work: Work, subject: Subject, result: Result): ReturnType
   return exportFiles(result.report, result.run.items, draw, compared, work.thread().versions(subject.source));
 }
 
-export async function download(work: Work, subject: Subject): Promise<View> {
+export async function download(work: Work, asked: Subject): Promise<View> {
   // An item opened from a batch may have no run of its own.
-  const result = await work.stored(subject.runId ? subject : (work.thread().batch(subject.source) ?? subject));
+  const batch = work.thread().batch(asked.source);
+  const subject = asked.runId && !isBatch(asked) ? asked : (batch ?? asked);
+  let result = await work.stored(subject);
+  // Since the batch ran, a key may have been corrected or an item revised. Their replies are stored, as a rule.
+  const sat = ({ key, ...item }: Item): string => `${key ?? ""} ${wordsOf(item)}`;
+  if (isBatch(subject) && subject.items.map(sat).join() !== result.run.items.map(sat).join()) {
+    const plan = await work.plan(subject);
+    await work.confirm([plan]);
+    result = await work.run(plan, "Bringing the batch up to date");
+  }
   return {
     ...notice(`The sheets and the report of run ${result.run.id} follow.`),
     files: () => filesOf(work, subject, result),

@@ -2,13 +2,13 @@
 import type { Intent, Situation } from "../../agent/intent.js";
 import { byRules } from "../../agent/rules.js";
 import { mergeWishes } from "../../agent/wishes.js";
-import type { Item, Reading } from "../../items/item.js";
-import { wordsOf } from "../../simulation/revision.js";
+import type { Item } from "../../items/item.js";
 import type { Said } from "../incoming/message.js";
 import { isEmpty, readParent, readSaid } from "../incoming/read-said.js";
-import { isBatch, isDirect, type Request, type Subject } from "../request.js";
-import { Thread, withVersion } from "../thread.js";
+import { isDirect, type Request, type Subject } from "../request.js";
+import { Thread } from "../thread.js";
 import type { Work } from "../work.js";
+import { followUp, freshSubject, saysRevised } from "./subject.js";
 
 const aboutNoItem: Intent["kind"][] = [
   "help",
@@ -22,6 +22,9 @@ const aboutNoItem: Intent["kind"][] = [
   "delete",
   "unclear",
 ];
+
+const notUnderstood =
+  'I did not understand that, so I changed nothing. Try "why?", "try grade 5", "key is C", "accept" or "help", or paste a revised item.';
 
 export async function understand(work: Work): Promise<void> {
   const { state } = work.request;
@@ -48,17 +51,19 @@ function earlier(work: Work): Thread {
   return new Thread(last ? requests.inThread(conversation, last.thread) : []);
 }
 
-function followUp(thread: Thread, about: Request | undefined, intent: Intent): Subject | undefined {
+function subjectAfter(
+  thread: Thread,
+  about: Request | undefined,
+  intent: Intent,
+  byButton = false,
+): Subject | undefined {
   const base = about?.state.subject;
-  if (!base || aboutNoItem.includes(intent.kind)) return undefined;
-  const rerun = isBatch(base) && ["estimate", "compare"].includes(intent.kind);
-  const subject = thread.narrow((rerun ? thread.batch(base.source) : undefined) ?? base, intent.item);
-  return { ...subject, wishes: mergeWishes(subject.wishes, intent.wishes ?? {}) };
+  return base && !aboutNoItem.includes(intent.kind) ? followUp(thread, base, intent, byButton) : undefined;
 }
 
 function fromButton(work: Work): { intent: Intent; subject?: Subject } {
   const { about = "", intent = { kind: "help" }, subject } = work.request.state;
-  return { intent, subject: subject ?? followUp(earlier(work), work.parts.requests.find(about), intent) };
+  return { intent, subject: subject ?? subjectAfter(earlier(work), work.parts.requests.find(about), intent, true) };
 }
 
 function situationOf(items: Item[], fresh: boolean, last?: Request): Situation {
@@ -78,7 +83,9 @@ async function fromMessage(work: Work, said: Said): Promise<{ intent: Intent; su
   const { request, parts } = work;
   const thread = earlier(work);
   const { latest } = thread;
-  const known = situationOf(latest?.state.subject?.items ?? [], false, latest);
+  // A question that has been turned down awaits nothing.
+  const lastWord = thread.requests.findLast(({ state }) => state.subject ?? state.intent?.kind === "stop");
+  const known = situationOf(latest?.state.subject?.items ?? [], false, lastWord);
   if (said.files.length) await work.say("Reading…");
   let reading = await readSaid(parts.client, said);
 
@@ -108,48 +115,24 @@ async function fromMessage(work: Work, said: Said): Promise<{ intent: Intent; su
     () => void work.say("Reading…").catch(() => undefined),
   );
   // A form's own choices win over any words in its files.
-  const intent = { ...understood, wishes: mergeWishes(understood.wishes ?? {}, request.state.intent?.wishes ?? {}) };
-  if (fresh) return { intent, subject: freshSubject(request, reading, intent, said.inThread ? thread : undefined) };
+  const intent: Intent = {
+    ...understood,
+    wishes: mergeWishes(understood.wishes ?? {}, request.state.intent?.wishes ?? {}),
+  };
+  if (fresh) {
+    const subject = freshSubject(
+      request,
+      reading,
+      intent,
+      said.inThread || saysRevised.test(words) ? thread : undefined,
+    );
+    if (latest && !said.inThread && subject.source !== request.key) request.follows = latest.follows || latest.thread;
+    return { intent, subject };
+  }
+  if (latest && said.inThread && intent.kind === "unclear") intent.why ??= notUnderstood;
 
   // It is answered where it was asked, and remembered with the thread that it follows on from.
   if (latest && !said.inThread && !["help", "unclear"].includes(intent.kind))
     request.follows = latest.follows || latest.thread;
-  return { intent, subject: followUp(thread, latest, intent) };
-}
-
-function likeness(a: Item, b: Item): number {
-  const [one = new Set(), other = new Set()] = [a, b].map(
-    (item) =>
-      new Set(
-        wordsOf({ ...item, passage: "" })
-          .toLowerCase()
-          .match(/[\p{L}\d]+/gu),
-      ),
-  );
-  return (2 * [...one].filter((word) => other.has(word)).length) / (one.size + other.size);
-}
-
-const saysRevised = /\b(?:revis|rewr[io]t|reword|new version|v\d|version \d|updated|edited|changed|instead)/i;
-
-/** New items; or a new version, when one item comes that is much like the one under review. */
-function freshSubject(
-  request: Request,
-  { items, problems, request: words = "" }: Reading,
-  { wishes = {} }: Intent,
-  thread?: Thread,
-): Subject {
-  const { key, conversation } = request;
-  const current = thread?.latest?.state.subject;
-  const [item] = items;
-  if (thread && current && item && !isBatch({ items, problems })) {
-    const [nearest] = current.items
-      .map((old) => ({ id: old.id, alike: likeness(old, item) }))
-      .sort((a, b) => b.alike - a.alike);
-    if (nearest && (nearest.alike >= 0.5 || (!isBatch(current) && saysRevised.test(words)))) {
-      const version = withVersion(isBatch(current) ? thread.narrow(current, nearest.id) : current, item, conversation);
-      const kept = { ...version.wishes, grade: item.grade ?? version.wishes.grade };
-      return { ...version, wishes: mergeWishes(kept, wishes) };
-    }
-  }
-  return { source: key, conversation, items, problems, wishes };
+  return { intent, subject: subjectAfter(thread, latest, intent) };
 }

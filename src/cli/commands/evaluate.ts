@@ -1,6 +1,5 @@
 import type { Command } from "commander";
 import { withRunFlags, type RunFlags } from "../run-flags.js";
-import { registerStoreCommands } from "./store.js";
 
 export function registerEvaluate(program: Command): void {
   const jobs = {
@@ -13,5 +12,4 @@ export function registerEvaluate(program: Command): void {
       await estimateFile(file, flags, job);
     });
   }
-  registerStoreCommands(program);
 }

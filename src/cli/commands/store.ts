@@ -46,7 +46,7 @@ async function accuracy({ retire, json }: { retire?: string; json?: boolean }): 
 
 async function deleteRun(id: string): Promise<void> {
   const store = await openStore();
-  const requests = store.requests().withRuns([id]);
+  const requests = store.requests().ofRun(id);
   if (
     store.eraser.erase(
       [id],

@@ -25,6 +25,8 @@ const aboutTheItem = new RegExp(
     `\\b(?:strateg(?:y|ies)|ensemble|classroom|simulat\\w+|difficulty|p-value|band|feedback|estimate|second opinion)\\b.{0,30}\\b(?:on|for|of) ${these}(?: for .{0,30})?[?.!:]*$(?<!\\bit[?.!:]*)`,
     `^(?:this is |here is )?(?:an? |my |our |some |new |draft )*${grade}(?: [a-z]+){0,2} ${thing}[:.!]*$|^(?:an? |new |draft )*(?:[a-z]+ )?${thing} for (?:my |our )?${grade}[:.!]*$`,
     `^(?:ok,? |now )?(?:i|we)(?:'ve|’ve| have| just)* (?:changed|fixed|replaced|swapped|reworded|updated) (?:it|this|${these}|option|distractor|[a-e]\\b|the (?:stem|key|options?|distractors?|numbers))`,
+    `^(?:(?:ok|so|and),? )?(?:here(?:'s|’s| is) )?(?:(?:a|the|my) )?(?:v\\d|version \\d|revision|rewrite|new version|revised|rewritten|reworded|updated)(?: ${thing})?(?: of (?:it|this|(?:item |question )?\\S*\\d\\S*)| as (?:an? )?(?:open|short|free|constructed|multiple|numeric)[\\w -]{0,12})?:$`,
+    `^(?:(?:in|on) )?(?:the |our |its )?field[- ]test (?:gave|result was) [\\d.]+ ?%(?: correct)?[.!]*$`,
     `^for (?:my|our) ${grade}(?: \\w+){0,2}[:.!]*$`,
     `^(?:what|how) about ${these}(?: instead)?(?: for .{0,30})?[?:]*$`,
     `^(?:(?:a |one )?(?:new|another|next|revised|draft|quick)(?: \\w+)? ${thing}|one more|another)(?: for .{0,40})?[:.!]+$`,

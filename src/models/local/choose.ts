@@ -75,6 +75,10 @@ export async function defaultLocalModel(
   throw new UserError("no_model", `No model is available. ${whatToSet}\n${reasons.join("\n")}`);
 }
 
+export async function fetchedDefault(directory: string): Promise<boolean> {
+  return (await Promise.all(defaults.map(({ address }) => findFetched(address, directory)))).some(Boolean);
+}
+
 /** A container's limit where there is one. */
 function memoryLimitGb(): number {
   return Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 30;

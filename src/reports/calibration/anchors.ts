@@ -3,6 +3,7 @@ import {
   calibrationOf,
   fewestAnchors,
   fingerprintOf,
+  wordingOf,
   type Anchor,
   type Calibration,
 } from "../../calibration/calibration.js";
@@ -29,7 +30,19 @@ export function evidenceIn(run: Run, report: Report, asRead: Item[]): Evidence {
     const { observedPercent: observed, grade = item.grade } = asRead[position] ?? {};
     if (observed === undefined || grade === undefined || grade !== item.grade) return [];
     const subject = subjectName(item.subject);
-    return [{ id, fingerprint: fingerprintOf(item), grade, subject, simulated, observed, runId: run.id, position }];
+    return [
+      {
+        id,
+        fingerprint: fingerprintOf(item),
+        wording: wordingOf(item),
+        grade,
+        subject,
+        simulated,
+        observed,
+        runId: run.id,
+        position,
+      },
+    ];
   });
   return {
     method: methodOf(run.setup, run.models, served),

@@ -44,7 +44,9 @@ export class Calibrator {
     const fingerprint = fingerprintOf(item);
     const own = anchors.findIndex((anchor) => anchor.fingerprint === fingerprint);
     const others = anchors.filter((_, index) => index !== own);
-    const { percent, interval } = curve.predict(simulatedPercent, own);
+    // Leaving an item out of a flat curve would only rank its own items backwards.
+    const leaveOut = summary.flat ? undefined : own;
+    const { percent, interval } = curve.predict(simulatedPercent, leaveOut);
     const percentCorrect = toPercent(percent / 100);
     const band = bandOf(percentCorrect, cutoffs);
     return {
@@ -54,11 +56,11 @@ export class Calibrator {
       predictionInterval: [toPercent(interval[0] / 100), toPercent(interval[1] / 100)],
       calibration: {
         ...summary,
-        bandPercent: toPercent(curve.chanceOf((real) => bandOf(real, cutoffs) === band, simulatedPercent, own)),
+        bandPercent: toPercent(curve.chanceOf((real) => bandOf(real, cutoffs) === band, simulatedPercent, leaveOut)),
         extrapolated:
           others.every(({ simulated }) => simulated < simulatedPercent) ||
           others.every(({ simulated }) => simulated > simulatedPercent),
-        subjectAssumed: !!summary.subject && !subjectName(item.subject),
+        subjectAssumed: (summary.subject ?? undefined) !== subjectName(item.subject),
         heldOut: own >= 0,
         nearest: this.nearest(others, result),
       },

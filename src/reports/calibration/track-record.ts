@@ -86,7 +86,7 @@ export function trackRecordSections(record: TrackRecord): { title: string; lines
       lines: lines.length
         ? lines
         : [
-            'None has a result yet. Tell an item\'s thread "the field test gave 48%", or give me the items again with their observed percent correct.',
+            'None has a result yet. Results come from the calibrate command, or in Slack from a file with observed percents or from telling a thread "the field test gave 48%".',
           ],
     },
     {

@@ -1,4 +1,5 @@
 import type { Calibration } from "../../calibration/calibration.js";
+import { replaces } from "../../calibration/scope.js";
 import type { Database } from "./database.js";
 
 /** Calibrations are the whole team's. One is proposed, and used only once it has been adopted. */
@@ -14,9 +15,14 @@ export class CalibrationStore {
     return row && (JSON.parse(row.body) as Calibration);
   }
 
-  adopt(id: string): void {
-    const next = "SELECT coalesce(max(adopted), 0) + 1 FROM calibrations";
-    this.db.run(`UPDATE calibrations SET adopted = (${next}) WHERE id = ?`, id);
+  /** Retires those that it replaces. */
+  adopt(calibration: Calibration): void {
+    this.db.transaction(() => {
+      this.propose(calibration);
+      for (const older of this.adopted()) if (replaces(calibration, older)) this.retire(older.id);
+      const next = "SELECT coalesce(max(adopted), 0) + 1 FROM calibrations";
+      this.db.run(`UPDATE calibrations SET adopted = (${next}) WHERE id = ?`, calibration.id);
+    });
   }
 
   /** False when no calibration in use has this id. */

@@ -27,13 +27,27 @@ export class FieldResultStore {
     });
   }
 
+  /** One for each wording, the latest: an item whose key or grade was corrected must not count twice. */
   anchorsUnder(method: Method): Anchor[] {
-    return this.db
+    const anchors = this.db
       .all<{ anchor: string; percent: number }>(
         "SELECT anchor, percent FROM anchors JOIN field_results USING (fingerprint) WHERE method = ? ORDER BY anchors.rowid",
         keyOf(method),
       )
       .map(({ anchor, percent }) => ({ ...(JSON.parse(anchor) as Anchor), observed: percent }));
+    return [...new Map(anchors.map((anchor) => [anchor.wording, anchor])).values()];
+  }
+
+  /** Takes out every result for a wording. False when there was none. */
+  withdraw(wording: string): boolean {
+    return this.db.transaction(() => {
+      const gone = this.db.all<{ fingerprint: string }>(
+        "DELETE FROM anchors WHERE anchor ->> 'wording' = ? RETURNING fingerprint",
+        wording,
+      );
+      for (const { fingerprint } of gone) this.db.run("DELETE FROM field_results WHERE fingerprint = ?", fingerprint);
+      return gone.length > 0;
+    });
   }
 
   /** For each item, the last prediction that was made before its result was known. */

@@ -95,12 +95,18 @@ export class RequestStore<State> {
     return this.select("conversation = ? OR user = ? ORDER BY rowid DESC LIMIT ?", conversation, user, limit);
   }
 
-  /** Those whose state names one of the runs. */
-  withRuns(runIds: string[]): StoredRequest<State>[] {
+  /** Those that started the run, or shared its result. */
+  ofRun(id: string): StoredRequest<State>[] {
     return this.select(
-      `EXISTS (SELECT 1 FROM json_each(?) WHERE instr(state, json_quote(value)) AND value IN (SELECT id FROM runs))`,
-      JSON.stringify(runIds),
+      `EXISTS (SELECT 1 FROM json_each(state, '$.runIds') WHERE value = ?1)
+       OR (state ->> '$.intent.kind' = 'share' AND state ->> '$.subject.runId' = ?1)`,
+      id,
     );
+  }
+
+  /** Those, in any conversation, that are about the items which these requests brought. */
+  aboutItemsOf(keys: string[]): StoredRequest<State>[] {
+    return this.select("state ->> '$.subject.source' IN (SELECT value FROM json_each(?))", JSON.stringify(keys));
   }
 
   private select(condition: string, ...values: (string | number)[]): StoredRequest<State>[] {

@@ -1,0 +1,105 @@
+import { chooseSetup } from "../agent/choose-setup.js";
+import { checkAppToken, checkBotToken } from "../bot/check.js";
+import { UserError } from "../common/user-error.js";
+import { count, listOf } from "../common/words.js";
+import { checkModel } from "../models/check.js";
+import { checkRedis } from "../runs/redis/check.js";
+import { Store } from "../runs/store/store.js";
+import { modelSettings, readSettings, type Settings } from "./settings.js";
+import { readTeamConfig } from "./team-config.js";
+
+export interface Check {
+  name: string;
+  ok: boolean;
+  /** What was found; for a fault, the mend too. */
+  message: string;
+}
+
+type Probe = () => string | Promise<string>;
+
+async function outcomeOf(name: string, probe: Probe): Promise<Check> {
+  try {
+    return { name, ok: true, message: await probe() };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { name, ok: false, message: error.message };
+  }
+}
+
+function fault(message: string): never {
+  throw new UserError("bad_setting", message);
+}
+
+function slackProbes(settings: Settings): [string, Probe][] {
+  const { SLACK_BOT_TOKEN: bot, SLACK_APP_TOKEN: app, SLACK_SIGNING_SECRET: secret, SLACK_API_URL: url } = settings;
+  if (!bot && !app && !secret) return [["Slack", () => 'No token is set, so "serve" opens the local playground.']];
+  return [
+    [
+      "Slack's bot token",
+      () =>
+        bot
+          ? checkBotToken(bot, url)
+          : fault("SLACK_BOT_TOKEN is not set. Copy the xoxb- token from the app's OAuth page."),
+    ],
+    [
+      "Slack's events",
+      () => {
+        if (app) return checkAppToken(app, url);
+        if (!secret) fault("Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET to take events over HTTP.");
+        return `They come over HTTP, on port ${settings.PORT} at /slack/events. Only an event from Slack can prove the signing secret.`;
+      },
+    ],
+  ];
+}
+
+function probesFor(settings: Settings): [string, Probe][] {
+  const { ITEMPILOT_HOME: home, REDIS_URL: redisUrl, ITEMPILOT_AGENT_MODEL: agent } = settings;
+  const models = modelSettings(settings);
+  const names = new Set([
+    ...(models.names.length ? models.names : [undefined]),
+    ...(models.baseUrl && agent && agent !== "none" ? [agent] : []),
+  ]);
+  return [
+    [
+      "Config",
+      () => {
+        const { library, thresholds, budgets, prices, ...usual } = readTeamConfig(home);
+        chooseSetup({}, models.names, { library, thresholds, usual });
+        const unpriced = models.baseUrl ? models.names.filter((name) => !prices[name]) : [];
+        if ((budgets.dollarsPerRun ?? budgets.dollarsPerDay) && unpriced.length) {
+          fault(`A budget in dollars cannot count ${listOf(unpriced)}. Add a price under "prices" in config.json.`);
+        }
+        return "The settings, config.json and the prompt files are sound.";
+      },
+    ],
+    [
+      "Store",
+      () => {
+        const store = new Store(home);
+        store.checkWritable();
+        store.close();
+        return `It can be written, in ${home}.`;
+      },
+    ],
+    ...[...names].map((name): [string, Probe] => ["Model", () => checkModel(models, name)]),
+    ...slackProbes(settings),
+    [
+      "Redis",
+      async () => {
+        if (!redisUrl) return "REDIS_URL is not set, so calls run in this process.";
+        const workers = await checkRedis(redisUrl);
+        if (workers.length === 0)
+          fault('Redis answers, but no worker is running. Start "itempilot worker", or unset REDIS_URL.');
+        return `It answers, with ${count(workers.length, "worker")}.`;
+      },
+    ],
+  ];
+}
+
+/** Every check is made, whatever the others find; only unreadable settings leave nothing to check. */
+export async function examine(): Promise<Check[]> {
+  const readable = await outcomeOf("Settings", () => readSettings().ITEMPILOT_HOME);
+  return readable.ok
+    ? Promise.all(probesFor(readSettings()).map(([name, probe]) => outcomeOf(name, probe)))
+    : [readable];
+}

@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { DEFAULT_SCOPES } from "../../src/playground/identity.js";
+import { startSlack } from "../support/bot.js";
+import { commandLine, onEndpoint } from "../support/cli.js";
+import { startEndpoint } from "../support/endpoint.js";
+
+test("with nothing set, it passes and says what will happen", async () => {
+  const { status, stdout } = await commandLine().run(["doctor"]);
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/downloaded at first use. It has not been tried[^]*local playground/);
+});
+
+test("a sound set-up passes, and nothing is posted", async () => {
+  const slack = await startSlack();
+  const { status, stdout } = await commandLine({ ...slack.env, ...onEndpoint(await startEndpoint()) }).run(["doctor"]);
+  expect([status, slack.messages(slack.channel)]).toEqual([0, []]);
+  expect(stdout).toMatch(/✓ Model: scripted answers[^]*has every scope[^]*Socket Mode can connect/);
+});
+
+test("every fault is found in one go, each with its mend", async () => {
+  const slack = await startSlack({ scopes: DEFAULT_SCOPES.filter((scope) => scope !== "files:read") });
+  const endpoint = await startEndpoint(({ model }) =>
+    model === "gone" ? { status: 404, body: { error: "No such model" } } : "OK",
+  );
+  const settings = {
+    ...slack.env,
+    ...onEndpoint(endpoint, "scripted,gone"),
+    SLACK_APP_TOKEN: "xapp-wrong",
+    REDIS_URL: "redis://127.0.0.1:9",
+  };
+  const { status, json } = await commandLine(settings).run(["doctor", "--json"]);
+  expect(status).toBe(2);
+  expect(json.problems.map(({ message }) => message)).toEqual([
+    expect.stringMatching(/No such model.*Check ITEMPILOT_MODEL \(gone\)/),
+    expect.stringMatching(/lacks files:read.*reinstall/),
+    expect.stringMatching(/refused SLACK_APP_TOKEN \(invalid_auth\).*connections:write/),
+    expect.stringMatching(/REDIS_URL/),
+  ]);
+});
+
+test("a bad bot token is named, and never printed", async () => {
+  const slack = await startSlack();
+  const { stdout, stderr } = await commandLine({ ...slack.env, SLACK_BOT_TOKEN: "xoxb-wrong" }).run(["doctor"]);
+  expect(stdout).toContain("✗ Slack's bot token: Slack refused SLACK_BOT_TOKEN (invalid_auth)");
+  expect(stdout + stderr).not.toContain("xoxb-wrong");
+});
