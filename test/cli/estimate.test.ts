@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { askRibbon } from "../support/bot.js";
 import { startHalfway } from "../faults/support.js";
 import { commandLine, onEndpoint } from "../support/cli.js";
-import { ablerWithLevel, gate, levelIn, ribbon, startEndpoint } from "../support/endpoint.js";
+import { ribbon, startEndpoint } from "../support/endpoint.js";
 
 test("estimate --json gives the agreed fields, and asking again sends nothing", async () => {
   const endpoint = await startEndpoint();

@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createCanvas, GlobalFonts } from "@napi-rs/canvas";
 import type * as chartJs from "chart.js";
-import type { ChartItem, Plugin } from "chart.js";
+import type { Plugin } from "chart.js";
 import quickChart from "quickchart-js";
 import { chartWidth, type ChartSpec } from "./chart.js";
 
