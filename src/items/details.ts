@@ -30,13 +30,13 @@ export function parseGrade(text: string): number | undefined {
   return grade >= minGrade && grade <= maxGrade ? grade : undefined;
 }
 
-export function parseBand(text: string): Item["observedBand"] {
+function parseBand(text: string): Item["observedBand"] {
   const word = text.trim().toLowerCase();
   return Object.hasOwn(bands, word) ? bands[word] : undefined;
 }
 
 /** A statistic is never in the thousands, so its comma is a decimal comma. */
-export function parseStatistic(text: string): number | undefined {
+function parseStatistic(text: string): number | undefined {
   const plain = text.trim().replace(",", ".").replace(/%$/, "");
   return /^[-+]?[\d.]+e[-+]?\d+$/i.test(plain) && Number.isFinite(Number(plain)) ? Number(plain) : parseNumber(plain);
 }

@@ -8,7 +8,7 @@ import type { Budgets } from "../../runs/store/spend-store.js";
 import { strategies } from "../../simulation/strategies.js";
 import { paragraph, plain, small } from "./blocks.js";
 
-export const longestInput = 3000;
+const longestInput = 3000;
 
 function form(callbackId: string, title: string, submit: string, metadata: object, blocks: KnownBlock[]): ModalView {
   return {

@@ -20,7 +20,7 @@ const unknownHost = { maxChoices: 128, untrimmed: { top_k: -1, min_p: 0 } };
 
 export type Endpoint = z.infer<typeof presetSchema> & { host: string; apiKey?: string };
 
-export const presetNames = Object.keys(presets);
+const presetNames = Object.keys(presets);
 
 /** `address` is a base URL or a preset's name. */
 export function resolveEndpoint(address: string, apiKey?: string): Endpoint {
