@@ -103,6 +103,11 @@ export class Workspace {
     return `${prefix}${String(++this.lastId).padStart(10, "0")}`;
   }
 
+  /** Never the same in two runs: the bot's store outlives the workspace, and ignores an id that it has seen. */
+  lastingId(prefix: string): string {
+    return prefix + this.newTs().replace(".", "");
+  }
+
   /** Of fixed width and always rising, so they sort as strings. */
   newTs(): string {
     this.lastMicrosecond = Math.max(this.lastMicrosecond + 1, Date.now() * 1000);
@@ -163,7 +168,7 @@ export class Workspace {
   }
 
   newTrigger(user: string): string {
-    const id = this.newId("trigger-");
+    const id = this.lastingId("trigger-");
     this.triggers.set(id, { user, issuedAt: this.now, used: false });
     return id;
   }

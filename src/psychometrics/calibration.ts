@@ -97,8 +97,8 @@ export class Curve {
   }
 
   /** The share of held-out misses, each taken both ways, after which a prediction would pass `test`. Never 0 or 1. */
-  chanceOf(test: (percent: number) => boolean, simulated: number, leaveOut?: number): number {
-    const centre = this.centre(simulated, leaveOut);
+  chanceOf(test: (percent: number) => boolean, simulated: number): number {
+    const centre = this.centre(simulated);
     let passed = 0;
     for (const miss of this.misses)
       passed += Number(test(percentAt(centre - miss))) + Number(test(percentAt(centre + miss)));

@@ -75,8 +75,8 @@ export interface Calibrated extends CalibrationSummary {
   extrapolated: boolean;
   /** Only one of the item and the calibration names a subject, and the other was taken to be of it. */
   subjectAssumed: boolean;
-  /** It is one of the calibration's items. Its own result was left out, unless the calibration is flat. */
-  heldOut: boolean;
+  /** It is one of the calibration's items. Its figure is then no test of the calibration. */
+  inSample: boolean;
   /** The field-tested items whose simulated percents are closest. A stem is given only where the item was uploaded. */
   nearest: { id: string; simulatedPercent: number; observedPercent: number; stem?: string }[];
 }

@@ -48,16 +48,15 @@ export function batchQualifier(items: ItemResult[]): string {
   const rest = items.filter(({ calibrated }) => !calibrated);
   const reasons = [...new Set(rest.flatMap(({ whyUncalibrated }) => whyUncalibrated ?? []))].slice(0, 3);
   if (used.length === 0) return [uncalibrated, ...reasons].join(" ");
-  const having = (caution: "subjectAssumed" | "extrapolated" | "heldOut"): number =>
+  const having = (caution: "subjectAssumed" | "extrapolated" | "inSample"): number =>
     items.filter(({ calibration }) => calibration?.[caution]).length;
   return [
     ...used.map((own) => `Calibrated on ${scopeText(own)}. ${verdictText(own)}`),
     "Likely ranges are 80% prediction intervals.",
     having("subjectAssumed") > 0 &&
       `I took ${count(having("subjectAssumed"), "item")} to be of the calibration's subject, which one of the two does not name.`,
-    having("heldOut") > 0 &&
-      used.some(({ flat }) => !flat) &&
-      `Its own items are each predicted without their own result.`,
+    having("inSample") > 0 &&
+      `${count(having("inSample"), "item is", "items are")} among those, so their figures have seen their results.`,
     having("extrapolated") > 0 &&
       `For ${count(having("extrapolated"), "item")} simulated beyond the calibration's own, the error may be larger.`,
     rest.length > 0 && `${count(rest.length, "item is", "items are")} not calibrated, and provisional.`,

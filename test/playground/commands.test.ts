@@ -1,5 +1,6 @@
 import type { MessageShortcut, SlashCommand } from "@slack/bolt";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
+import { Workspace } from "../../src/playground/workspace.js";
 import { mailbox, plain, section, startBolt, startSlack, words } from "./support.js";
 
 describe.each(["socket", "http"] as const)("over %s", (receiver) => {
@@ -72,4 +73,14 @@ test("commands and shortcuts need their scope", async () => {
   const { slack } = await startSlack({ scopes: [] });
   await expect(slack.command("help")).rejects.toThrow("scope commands");
   await expect(slack.shortcut(await slack.say({ text: "a" }), "check")).rejects.toThrow("scope commands");
+});
+
+test("a second workspace reuses no trigger id, which the bot's store would take for a repeat", () => {
+  const [first, second] = [0, 1].map(() => new Workspace("http://127.0.0.1", []));
+  const now = vi
+    .spyOn(Date, "now")
+    .mockReturnValueOnce(1e12)
+    .mockReturnValueOnce(1e12 + 1);
+  expect(first.newTrigger("U1")).not.toBe(second.newTrigger("U1"));
+  now.mockRestore();
 });

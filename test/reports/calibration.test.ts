@@ -71,13 +71,26 @@ test("one that does not beat guessing the mean says so", async () => {
   );
 });
 
-test("an anchor is predicted without its own result, and an item beyond the anchors is marked", async () => {
-  const odd = itemAt(61, { observedPercent: 99 });
-  const [withOdd, withoutOdd] = [await calibratedOn([...biasedBank(), odd]), await calibratedOn(biasedBank())];
-  const result = await withOdd.resultOf(odd);
-  expect(result.calibration).toMatchObject({ heldOut: true, extrapolated: false });
-  expect(result.percentCorrect).toBe((await withoutOdd.resultOf(odd)).percentCorrect);
-  expect((await withOdd.resultOf(itemAt(99))).calibration.extrapolated).toBe(true);
+test("its own items keep their simulated order and are marked, as is an item beyond them", async () => {
+  const bank = [...biasedBank(), itemAt(61, { observedPercent: 99 })];
+  const { estimate, resultOf } = await calibratedOn(bank);
+  const { items } = await estimate(bank, direct);
+  const order = (field) => items.toSorted((a, b) => a[field] - b[field]).map(({ id }) => id);
+  expect(order("percentCorrect")).toEqual(order("simulatedPercent"));
+  expect(items[0].calibration).toMatchObject({ inSample: true, extrapolated: false });
+  expect((await resultOf(itemAt(99))).calibration).toMatchObject({ inSample: false, extrapolated: true });
+});
+
+test("adopting a calibration retires the one that it covers", async () => {
+  const { store } = await calibratedOn(biasedBank(10));
+  const [first] = store.calibrations.adopted();
+  const atGrades = (id, low, high) => ({
+    ...first,
+    id,
+    anchors: first.anchors.map((anchor, n) => ({ ...anchor, grade: n ? high : low })),
+  });
+  for (const next of [atGrades("older", 7, 8), atGrades("wider", 3, 5)]) store.calibrations.adopt(next);
+  expect(store.calibrations.adopted().map(({ id }) => id)).toEqual(["wider", "older"]);
 });
 
 test("each subject gets its own, and an item that names none is not guessed at", async () => {

@@ -15,7 +15,7 @@ export const viewMethods: Record<string, Method> = {
     if (!trigger) throw new Refusal("invalid_trigger_id");
     if (trigger.used) throw new Refusal("exchanged_trigger_id");
     if (workspace.now - trigger.issuedAt >= TRIGGER_LIFE_MS) throw new Refusal("expired_trigger_id");
-    const shown = showModal(workspace, view, { id: workspace.newId("V"), user: trigger.user });
+    const shown = showModal(workspace, view, { id: workspace.lastingId("V"), user: trigger.user });
     trigger.used = true;
     return { view: wireView(shown) };
   }),

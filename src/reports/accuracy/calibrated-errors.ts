@@ -25,7 +25,7 @@ export function crossValidated(calibrations: Calibration[]): CalibratedErrors | 
 export function ofAdopted(results: ItemResult[]): CalibratedErrors | null {
   const judged = results.flatMap(
     ({ item: { observedPercent: real }, percentCorrect, predictionInterval, calibration }) =>
-      real === undefined || !predictionInterval || calibration?.heldOut
+      real === undefined || !predictionInterval || calibration?.inSample
         ? []
         : { error: Math.abs(percentCorrect - real), covered: covers(predictionInterval, real) },
   );

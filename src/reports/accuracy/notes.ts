@@ -33,6 +33,7 @@ export function notesOn(accuracy: Omit<Accuracy, "notes">, results: ItemResult[]
   const points = pointsOf(results, measure);
   const omitted = leftOut(accuracy, results, asRead);
   const assumed = points.filter(({ result }) => result.assumed.length > 0).length;
+  const inSample = results.filter(({ calibration }) => calibration?.inSample).length;
   const offBand = results.filter(
     ({ item: { observedBand, observedPercent }, cutoffs }) =>
       observedBand && observedPercent !== undefined && observedBand !== bandOf(observedPercent, cutoffs),
@@ -55,6 +56,8 @@ export function notesOn(accuracy: Omit<Accuracy, "notes">, results: ItemResult[]
       !clusters &&
       "Clusters are not compared, since no item with an observed result has a Rasch difficulty.",
     assumed > 0 && `The model supplied the grade or the key of ${count(assumed, "item")}. Give them in the file.`,
+    inSample > 0 &&
+      `The calibration in use was made from ${count(inSample, "item")} of these, which flatters the agreement of bands.`,
     offBand > 0 &&
       `The band given for ${count(offBand, "item")} is not the one that the observed percent falls in. The given band was used; check the thresholds.`,
   ].filter((note) => note !== false);

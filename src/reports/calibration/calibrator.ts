@@ -42,11 +42,8 @@ export class Calibrator {
     const { item, simulatedPercent, cutoffs } = result;
     const { anchors, curve, summary } = chosen;
     const fingerprint = fingerprintOf(item);
-    const own = anchors.findIndex((anchor) => anchor.fingerprint === fingerprint);
-    const others = anchors.filter((_, index) => index !== own);
-    // Leaving an item out of a flat curve would only rank its own items backwards.
-    const leaveOut = summary.flat ? undefined : own;
-    const { percent, interval } = curve.predict(simulatedPercent, leaveOut);
+    const others = anchors.filter((anchor) => anchor.fingerprint !== fingerprint);
+    const { percent, interval } = curve.predict(simulatedPercent);
     const percentCorrect = toPercent(percent / 100);
     const band = bandOf(percentCorrect, cutoffs);
     return {
@@ -56,12 +53,12 @@ export class Calibrator {
       predictionInterval: [toPercent(interval[0] / 100), toPercent(interval[1] / 100)],
       calibration: {
         ...summary,
-        bandPercent: toPercent(curve.chanceOf((real) => bandOf(real, cutoffs) === band, simulatedPercent, leaveOut)),
+        bandPercent: toPercent(curve.chanceOf((real) => bandOf(real, cutoffs) === band, simulatedPercent)),
         extrapolated:
-          others.every(({ simulated }) => simulated < simulatedPercent) ||
-          others.every(({ simulated }) => simulated > simulatedPercent),
+          anchors.every(({ simulated }) => simulated < simulatedPercent) ||
+          anchors.every(({ simulated }) => simulated > simulatedPercent),
         subjectAssumed: (summary.subject ?? undefined) !== subjectName(item.subject),
-        heldOut: own >= 0,
+        inSample: others.length < anchors.length,
         nearest: this.nearest(others, result),
       },
     };

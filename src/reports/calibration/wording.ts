@@ -24,14 +24,14 @@ export function bandSureness({ bandPercent }: Calibrated): string {
   return bandPercent > 90 ? "over 90% sure" : `about ${Math.max(Math.round(bandPercent / 10), 1) * 10}% sure`;
 }
 
-export function cautions({ subject, subjectAssumed, extrapolated, heldOut, flat }: Calibrated): string[] {
+export function cautions({ subject, subjectAssumed, extrapolated, inSample }: Calibrated): string[] {
   return [
     subjectAssumed &&
       (subject
         ? `I took this item to be ${subject}; if it is not, the calibration does not hold.`
         : "They name no subject: the calibration holds only if it was this item's."),
     extrapolated && "No field-tested item was simulated this high or low, so the error may be larger.",
-    heldOut && !flat && "This is one of them, so its own result was left out.",
+    inSample && "This item is one of them, so its figure has seen its result.",
   ].filter((line) => line !== false);
 }
 
