@@ -7,6 +7,9 @@ import { z } from "zod";
 import type { Changes } from "./changes.js";
 import { SIGNING_SECRET } from "./identity.js";
 
+/** Once it has had a ping, the client drops a connection that sends none for 30 s. */
+const PING_INTERVAL_MS = 10_000;
+
 const ackSchema = z.object({ envelope_id: z.string(), payload: z.unknown().default({}) });
 
 /** Carries events and interactions to the bot, over Socket Mode or by signed HTTP requests, and awaits its ack. */
@@ -46,7 +49,11 @@ export class Delivery {
         this.changes.notify();
       });
       socket.on("error", () => socket.terminate());
-      socket.on("close", () => this.changes.notify());
+      const pinging = setInterval(() => socket.ping(), PING_INTERVAL_MS).unref();
+      socket.on("close", () => {
+        clearInterval(pinging);
+        this.changes.notify();
+      });
       socket.send(JSON.stringify({ type: "hello", num_connections: this.server.clients.size }));
       this.changes.notify();
     });
