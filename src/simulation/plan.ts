@@ -73,7 +73,12 @@ export function keyIsChecked({ id, key, options }: Item, { review, settledKeys }
 function readyCalls(asRead: Item, item: Item, position: number, setup: Setup, draws: Draw[]): Call[] {
   const check = keyIsChecked(asRead, setup) ? checkKey(item, draws) : undefined;
   const main = mainCalls(item, position, setup);
-  const calls = [...(check && "calls" in check ? check.calls : []), ...main];
+  // A blind solve is the longest call, so it starts early; but a first look must not wait for it on a local model.
+  const calls = main.toSpliced(
+    setup.firstLook ? Math.ceil(main.length / 4) : 0,
+    0,
+    ...(check && "calls" in check ? check.calls : []),
+  );
   const { followUp } = setup;
   if (!followUp || main.some(({ slot }) => !draws.some((draw) => draw.slot === slot))) return calls;
   return [
