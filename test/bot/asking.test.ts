@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { startHalfway } from "../faults/support.js";
 import { askRibbon, imagesOf, ribbonText, startWorkspace, textOf } from "../support/bot.js";
-import { ablerWithLevel, gate, levelIn, ribbon } from "../support/endpoint.js";
+import { ablerWithLevel, levelIn, ribbon } from "../support/endpoint.js";
 
 const text = (words, style) => ({ type: "text", text: words, ...(style && { style }) });
 const section = (...elements) => ({ type: "rich_text_section", elements });
@@ -42,16 +43,14 @@ test("asking again costs no call, but another conversation learns nothing from i
 });
 
 test("a run shows the item as read and its progress while it lasts", async () => {
-  const held = gate();
-  const { slack, settled } = await startWorkspace({
-    script: async (call) => (levelIn(call.prompt) === 3 && (await held.opened), ablerWithLevel(call)),
-  });
+  const { endpoint, open } = await startHalfway();
+  const { slack, settled } = await startWorkspace({ script: endpoint.script });
   const { ts } = await slack.say({ text: askRibbon });
   const progress = await slack.until(() =>
-    slack.thread(slack.channel, ts).find((reply) => /8\d of 100 answers/.test(reply.text)),
+    slack.thread(slack.channel, ts).find((reply) => /6\d of 100 answers/.test(reply.text)),
   );
   expect(textOf(progress)).toContain("B) 255 cm  ✓ key");
-  held.open();
+  open();
   await settled();
   expect(progress.text).toContain("scored 75%");
 });

@@ -85,6 +85,7 @@ describe("a revision", () => {
     );
     const edited = second.blocks.flatMap(({ elements = [] }) => elements.flatMap((part) => part.elements ?? []));
     expect(edited.filter(({ style }) => style?.strike).map(({ text }) => text)).toEqual(["3", "m"]);
+    expect(textOf(second)).toContain("3 → 300");
     expect(newCalls()).toHaveLength(101);
   });
 

@@ -19,7 +19,8 @@ function resultOf(students: Marked[], setup = usual, item: Item = ribbon): ItemR
   const answered = students.filter(({ answer }) => answer).length;
   const counts = { answered, unreadable: students.length - answered, failed: 0 };
   const rest = { id: item.id, item, assumed: [], basis: "sampled", baseline: [], keyCheck: null };
-  return { ...rest, ...counts, ...classResult(item, setup, students) } as ItemResult;
+  const figures = classResult(item, setup, students);
+  return { ...rest, ...counts, ...figures, percentCorrect: figures?.simulatedPercent } as ItemResult;
 }
 
 /** Each level's answers, lowest level first, as "10A 15B". "?" is an unreadable reply, and "3×12" is three of 12. */
@@ -73,8 +74,10 @@ describe("an item's flags", () => {
     { name: "an unreadable expert", more: { baseline: [{ model: "scripted", answer: null, correct: null }] }, rules: [] },
     { name: "a wrong expert who was right when blind", more: { baseline: missed, keyCheck: { verdict: "agrees" } }, rules: [] },
     { name: "an expert who sides with the solves", more: { baseline: missed, keyCheck: disagrees("C") }, rules: ["blind-solves"] },
-    { name: "a direct estimate of 60%", more: { ...direct, simulatedPercent: 60 }, rules: [] },
-    { name: "a direct estimate of 95.3%", more: { ...direct, simulatedPercent: 95.3 }, rules: ["too-easy"], says: "The model estimates 95.3% correct" },
+    { name: "a direct estimate of 60%", more: { ...direct, percentCorrect: 60 }, rules: [] },
+    { name: "a calibrated 12%", more: { calibrated: true, percentCorrect: 12, predictionInterval: [7, 20] }, rules: ["too-hard"], says: "About 12% are predicted" },
+    { name: "a calibrated 12% with a wide range", more: { calibrated: true, percentCorrect: 12, predictionInterval: [3, 38] }, rules: [] },
+    { name: "a direct estimate of 95.3%", more: { ...direct, percentCorrect: 95.3 }, rules: ["too-easy"], says: "The model estimates 95.3% correct" },
   ])("$name: $rules", ({ more, rules, says = "" }) => {
     const flags = itemFlags({ ...soundResult, ...more } as ItemResult, usual);
     expect(rulesOf(flags)).toEqual(rules);

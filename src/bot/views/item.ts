@@ -20,12 +20,15 @@ export function itemQuote(item: Item, assumed: Assumable[] = []): RichTextBlockE
   );
 }
 
-/** What went is struck out, and what came is bold. */
+/** What went is struck out, and what came is bold. An arrow keeps a 4 that became a 2 from reading as 42. */
 export function editQuote(before: Item, after: Item): RichTextBlockElement {
   const styles = { kept: undefined, added: { bold: true }, removed: { strike: true } };
   return quote(
     ...edits(before, after)
       .slice(0, 100)
-      .map(({ text, kind }) => words(text, styles[kind])),
+      .flatMap(({ text, kind }, index, all) => [
+        ...(kind === "added" && all[index - 1]?.kind === "removed" ? [words(" → ")] : []),
+        words(text, styles[kind]),
+      ]),
   );
 }
