@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { startHalfway } from "../faults/support.js";
 import { askRibbon, imagesOf, ribbonText, startWorkspace, textOf } from "../support/bot.js";
-import { ablerWithLevel, levelIn, ribbon } from "../support/endpoint.js";
+import { levelIn, ribbon } from "../support/endpoint.js";
 
 const text = (words, style) => ({ type: "text", text: words, ...(style && { style }) });
 const section = (...elements) => ({ type: "rich_text_section", elements });
