@@ -97,7 +97,7 @@ export function chooseSetup(wishes: Wishes, modelNames: string[], { library, usu
     thresholds,
     baseline: wishes.baseline ?? false,
     warnings: [
-      ...models.map((name) => measuredFor(name)?.warning ?? []),
+      ...new Set(models.flatMap((name) => measuredFor(name)?.warning ?? [])),
       scale.warning ?? [],
       copies
         ? `The ${prompt.name} prompt samples at temperature 0, so students of one level mostly repeat each other: the sampling interval is too narrow.`
