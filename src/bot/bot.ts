@@ -48,12 +48,11 @@ function startFailure(setting: string): (error: unknown) => never {
 
 /** Resolves once the bot is listening and has taken up what was left unfinished. */
 export async function startBot(
-  { botToken, receiver, apiUrl, health }: SlackSettings,
+  { botToken, receiver, apiUrl: slackApiUrl, health }: SlackSettings,
   services: Services,
 ): Promise<{ connected(): boolean; stop(): Promise<void> }> {
   const { log, runner } = services;
   const logger = slackLogger(log);
-  const slackApiUrl = apiUrl?.replace(/\/*$/, "/");
   const client = new WebClient(botToken, {
     slackApiUrl,
     logger,

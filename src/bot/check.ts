@@ -10,7 +10,7 @@ const manifestSchema = z.object({ oauth_config: z.object({ scopes: z.object({ bo
 
 const clientFor = (token: string, apiUrl?: string): WebClient =>
   new WebClient(token, {
-    slackApiUrl: apiUrl?.replace(/\/*$/, "/"),
+    slackApiUrl: apiUrl,
     timeout: 10_000,
     retryConfig: { retries: 0 },
     logLevel: LogLevel.ERROR,

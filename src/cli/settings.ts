@@ -31,7 +31,7 @@ const schema = z.object({
   SLACK_BOT_TOKEN: text,
   SLACK_APP_TOKEN: text,
   SLACK_SIGNING_SECRET: text,
-  SLACK_API_URL: address,
+  SLACK_API_URL: address.transform((url) => url?.replace(/\/*$/, "/")),
 });
 
 export interface Settings extends z.infer<typeof schema> {
